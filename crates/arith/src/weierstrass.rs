@@ -1,0 +1,245 @@
+//! The group law on `y² = x³ + ax + b`.
+
+use std::hash::{Hash, Hasher};
+use std::ops::Neg;
+
+use crate::{Field, Group, GroupCosts, Ring};
+
+/// A short Weierstrass curve with `b ≠ 0`. Every such type is a [`Group`].
+pub trait Curve: Sized + 'static {
+    /// The field of the coordinates.
+    type Field: Field;
+
+    /// The coefficient `a`, or `None` for zero.
+    const A: Option<Self::Field>;
+    /// The coefficient `b`.
+    const B: Self::Field;
+
+    /// What the operations cost on this processor.
+    fn group_costs() -> GroupCosts;
+
+    /// `x³ + ax + b`.
+    #[inline]
+    fn y_squared(x: Self::Field) -> Self::Field {
+        Self::A.map_or(x.square(), |a| x.square() + a) * x + Self::B
+    }
+
+    /// A vector kernel for [`Group::add_pairs`]. Returns the pairs that it left undone.
+    fn add_pairs_in_lanes(
+        _points: &mut [Affine<Self::Field>],
+        _pairs: &[[u32; 2]],
+    ) -> Option<Vec<[u32; 2]>> {
+        None
+    }
+}
+
+/// The point `(x, y)`. `(0, 0)` is on no curve with `b ≠ 0`, and stands for the identity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
+pub struct Affine<F> {
+    pub(crate) x: F,
+    pub(crate) y: F,
+}
+
+impl<F: Field> Affine<F> {
+    pub(crate) const IDENTITY: Self = Self { x: F::ZERO, y: F::ZERO };
+
+    /// Whether this is the neutral element.
+    #[inline]
+    pub fn is_identity(&self) -> bool {
+        self.y.is_zero() && self.x.is_zero()
+    }
+}
+
+impl<F: Hash> Hash for Affine<F> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        // At most two points share an x.
+        self.x.hash(state);
+    }
+}
+
+impl<F: Ring> Neg for Affine<F> {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        Self { y: -self.y, ..self }
+    }
+}
+
+/// The point `(x / z², y / z³)`, or the identity if `z = 0`.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Jacobian<F> {
+    pub(crate) x: F,
+    pub(crate) y: F,
+    pub(crate) z: F,
+}
+
+impl<F: Ring> Neg for Jacobian<F> {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        Self { y: -self.y, ..self }
+    }
+}
+
+/// Two points over a common denominator, ready to be added.
+///
+/// [`finish`](Self::finish) is wrong if either is the identity or they are equal, but then gives
+/// `z = 0`, which all later doublings and chords keep.
+pub(crate) struct Chord<F> {
+    /// The first point, over the common denominator.
+    start: Jacobian<F>,
+    run: F,
+    rise: F,
+}
+
+impl<F: Ring> Chord<F> {
+    #[inline(always)]
+    pub(crate) fn between(p: &Jacobian<F>, q: &Jacobian<F>) -> Self {
+        let (pzz, qzz) = (p.z.square(), q.z.square());
+        let start = Jacobian { x: p.x * qzz, y: p.y * qzz * q.z, z: p.z * q.z };
+        Self { run: q.x * pzz - start.x, rise: q.y * pzz * p.z - start.y, start }
+    }
+
+    #[inline(always)]
+    pub(crate) fn to_affine(p: &Jacobian<F>, q: &Affine<F>) -> Self {
+        let zz = p.z.square();
+        Self { start: *p, run: q.x * zz - p.x, rise: q.y * zz * p.z - p.y }
+    }
+
+    #[inline(always)]
+    pub(crate) fn finish(&self) -> Jacobian<F> {
+        let run2 = self.run.square();
+        let run3 = run2 * self.run;
+        let scaled_x = self.start.x * run2;
+        let x = self.rise.square() - run3 - scaled_x.double();
+        let y = self.rise * (scaled_x - x) - self.start.y * run3;
+        Jacobian { x, y, z: self.start.z * self.run }
+    }
+}
+
+impl<F: Ring> Jacobian<F> {
+    /// Doubles on a curve with the given `a`. Complete.
+    #[inline(always)]
+    pub(crate) fn double(&self, a: Option<F>) -> Self {
+        let mut slope = self.x.square().triple();
+        if let Some(a) = a {
+            slope = slope + a * self.z.square().square();
+        }
+        let two_yy = self.y.square().double();
+        let scaled_x = (self.x * two_yy).double();
+        let x = slope.square() - scaled_x.double();
+        let y = slope * (scaled_x - x) - two_yy.square().double();
+        Self { x, y, z: (self.y * self.z).double() }
+    }
+}
+
+#[inline(always)]
+fn complete<C: Curve>(chord: &Chord<C::Field>) -> Jacobian<C::Field> {
+    if chord.run.is_zero() && chord.rise.is_zero() {
+        C::double(&chord.start)
+    } else {
+        chord.finish()
+    }
+}
+
+impl<C: Curve> Group for C {
+    type Point = Affine<C::Field>;
+    type Sum = Jacobian<C::Field>;
+
+    const IDENTITY: Self::Point = Affine::IDENTITY;
+
+    fn costs() -> GroupCosts {
+        C::group_costs()
+    }
+
+    #[inline]
+    fn negate(point: &Self::Point) -> Self::Point {
+        -*point
+    }
+
+    #[inline]
+    fn lift(point: &Self::Point) -> Self::Sum {
+        let z = if point.is_identity() { C::Field::ZERO } else { C::Field::ONE };
+        Jacobian { x: point.x, y: point.y, z }
+    }
+
+    fn normalize(sums: &[Self::Sum]) -> Vec<Self::Point> {
+        let mut inverses: Vec<_> = sums.iter().map(|sum| sum.z).collect();
+        C::Field::invert_all(&mut inverses);
+        let scale = |(sum, inverse): (&Self::Sum, C::Field)| {
+            let squared = inverse.square();
+            Affine { x: sum.x * squared, y: sum.y * squared * inverse }
+        };
+        sums.iter().zip(inverses).map(scale).collect()
+    }
+
+    fn double(sum: &Self::Sum) -> Self::Sum {
+        if sum.z.is_zero() { *sum } else { sum.double(C::A) }
+    }
+
+    fn add(left: &Self::Sum, right: &Self::Sum) -> Self::Sum {
+        if left.z.is_zero() {
+            *right
+        } else if right.z.is_zero() {
+            *left
+        } else {
+            complete::<C>(&Chord::between(left, right))
+        }
+    }
+
+    fn add_point(sum: &Self::Sum, point: &Self::Point) -> Self::Sum {
+        if point.is_identity() {
+            *sum
+        } else if sum.z.is_zero() {
+            C::lift(point)
+        } else {
+            complete::<C>(&Chord::to_affine(sum, point))
+        }
+    }
+
+    fn add_pairs(points: &mut [Self::Point], pairs: &[[u32; 2]]) {
+        let left_over = C::add_pairs_in_lanes(points, pairs);
+        add_affine_pairs::<C>(points, left_over.as_deref().unwrap_or(pairs));
+    }
+}
+
+/// Affine additions that share one inversion: five multiplications and a squaring each.
+pub(crate) fn add_affine_pairs<C: Curve>(points: &mut [Affine<C::Field>], pairs: &[[u32; 2]]) {
+    // Each slope's rise is stored times the product of the runs before it.
+    let mut slopes = Vec::with_capacity(pairs.len());
+    let mut product = C::Field::ONE;
+    for &[a, b] in pairs {
+        let (p, q) = (&points[a as usize], &points[b as usize]);
+        let (rise, run) = if q.is_identity() {
+            continue;
+        } else if p.is_identity() {
+            points[a as usize] = *q;
+            continue;
+        } else if p.x != q.x {
+            (q.y - p.y, q.x - p.x)
+        } else if p.y == -q.y {
+            points[a as usize] = Affine::IDENTITY;
+            continue;
+        } else {
+            let three_xx = p.x.square().triple();
+            (C::A.map_or(three_xx, |a| three_xx + a), p.y.double())
+        };
+        slopes.push((a as usize, b as usize, rise * product, run));
+        product = product * run;
+    }
+    if slopes.is_empty() {
+        return;
+    }
+    let mut inverse = product.invert();
+    for (a, b, scaled_rise, run) in slopes.iter().rev() {
+        let slope = *scaled_rise * inverse;
+        inverse = inverse * *run;
+        let p = &points[*a];
+        let x = slope.square() - p.x - points[*b].x;
+        points[*a] = Affine { x, y: slope * (p.x - x) - p.y };
+    }
+}
