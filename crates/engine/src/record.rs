@@ -1,0 +1,152 @@
+//! A signature with what it is said to sign.
+
+/// A field that holds one byte string or a list of them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Values {
+    /// The field was left out.
+    #[default]
+    Absent,
+    /// `key` or `message`.
+    One(Vec<u8>),
+    /// `keys` or `messages`.
+    List(Vec<Vec<u8>>),
+}
+
+impl Values {
+    /// The byte strings, however many.
+    pub fn as_slice(&self) -> &[Vec<u8>] {
+        match self {
+            Self::Absent => &[],
+            Self::One(value) => std::slice::from_ref(value),
+            Self::List(values) => values,
+        }
+    }
+
+    fn list(values: impl IntoIterator<Item: Into<Vec<u8>>>) -> Self {
+        Self::List(values.into_iter().map(Into::into).collect())
+    }
+}
+
+/// The inside of a [`Record`], for the crates of this workspace.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Parts {
+    /// The name of the scheme.
+    pub scheme: Option<String>,
+    /// The public keys.
+    pub keys: Values,
+    /// The messages.
+    pub messages: Values,
+    /// The signature.
+    pub signature: Vec<u8>,
+}
+
+impl Parts {
+    /// Opens a record.
+    pub fn of(record: &Record) -> &Self {
+        &record.0
+    }
+
+    /// Closes one.
+    pub fn into_record(self) -> Record {
+        Record(self)
+    }
+
+    /// The bytes of all keys, messages and the signature.
+    pub fn bytes(&self) -> usize {
+        let values = self.keys.as_slice().iter().chain(self.messages.as_slice());
+        values.map(Vec::len).sum::<usize>() + self.signature.len()
+    }
+}
+
+/// A signature with the keys and messages that it is said to belong to, all as raw bytes.
+///
+/// Making a record checks nothing: whatever is wrong with it comes back as its verdict.
+///
+/// ```
+/// use sigsieve::{Record, SecretKey, Verifier};
+///
+/// let [ann, bo] = [(); 2].map(|()| SecretKey::generate("bls-g2-basic").unwrap());
+/// let plain = Record::new(ann.public_key(), "hello", ann.sign(b"hello"));
+///
+/// let joint = sigsieve::aggregate("bls-g2-basic", [ann.sign(b"one"), bo.sign(b"two")])?;
+/// let aggregate = Record::from_signature(joint)
+///     .with_keys([ann.public_key(), bo.public_key()])
+///     .with_messages(["one", "two"]);
+///
+/// let verdicts = Verifier::new("bls-g2-basic")?.verify(&[plain, aggregate]);
+/// assert!(verdicts[0].is_valid() && verdicts[1].is_valid());
+/// # Ok::<(), sigsieve::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record(Parts);
+
+impl Record {
+    /// One signer's signature on one message.
+    pub fn new(
+        key: impl Into<Vec<u8>>,
+        message: impl Into<Vec<u8>>,
+        signature: impl Into<Vec<u8>>,
+    ) -> Self {
+        Self::from_signature(signature).with_key(key).with_message(message)
+    }
+
+    /// A bare signature, to which the other methods add.
+    pub fn from_signature(signature: impl Into<Vec<u8>>) -> Self {
+        Self(Parts { signature: signature.into(), ..Parts::default() })
+    }
+
+    /// Names the scheme, which a verifier of mixed schemes needs.
+    #[must_use]
+    pub fn with_scheme(mut self, name: impl Into<String>) -> Self {
+        self.0.scheme = Some(name.into());
+        self
+    }
+
+    /// Sets the one public key. A verifier with a pinned key needs none.
+    #[must_use]
+    pub fn with_key(mut self, key: impl Into<Vec<u8>>) -> Self {
+        self.0.keys = Values::One(key.into());
+        self
+    }
+
+    /// Sets the public keys of an aggregate.
+    #[must_use]
+    pub fn with_keys(mut self, keys: impl IntoIterator<Item: Into<Vec<u8>>>) -> Self {
+        self.0.keys = Values::list(keys);
+        self
+    }
+
+    /// Sets the one message, which every key is said to have signed.
+    #[must_use]
+    pub fn with_message(mut self, message: impl Into<Vec<u8>>) -> Self {
+        self.0.messages = Values::One(message.into());
+        self
+    }
+
+    /// Sets the messages of an aggregate, one for each key.
+    #[must_use]
+    pub fn with_messages(mut self, messages: impl IntoIterator<Item: Into<Vec<u8>>>) -> Self {
+        self.0.messages = Values::list(messages);
+        self
+    }
+
+    /// The scheme's name, if the record has one.
+    pub fn scheme(&self) -> Option<&str> {
+        self.0.scheme.as_deref()
+    }
+
+    /// The public keys: none, one or many.
+    pub fn keys(&self) -> impl ExactSizeIterator<Item = &[u8]> {
+        self.0.keys.as_slice().iter().map(Vec::as_slice)
+    }
+
+    /// The messages: none, one or many.
+    pub fn messages(&self) -> impl ExactSizeIterator<Item = &[u8]> {
+        self.0.messages.as_slice().iter().map(Vec::as_slice)
+    }
+
+    /// The signature.
+    pub fn signature(&self) -> &[u8] {
+        &self.0.signature
+    }
+}
