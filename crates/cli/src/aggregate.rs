@@ -1,0 +1,118 @@
+//! `sigsieve aggregate`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::Args;
+use sigsieve::{Record, Scheme};
+
+use crate::input::Inputs;
+use crate::options::{Rules, Spelling};
+use crate::report_line::write_for_people;
+use crate::{Console, Status, record_line};
+
+#[derive(Args)]
+pub(crate) struct Arguments {
+    /// Files of JSON Lines, all of one scheme; - or none is standard input
+    files: Vec<PathBuf>,
+
+    #[command(flatten)]
+    rules: Rules,
+
+    /// An id for the new record
+    #[arg(long)]
+    id: Option<String>,
+
+    #[command(flatten)]
+    spelling: Spelling,
+}
+
+/// The records so far, with one message for each key.
+#[derive(Default)]
+struct Gathered {
+    keys: Vec<Vec<u8>>,
+    messages: Vec<Vec<u8>>,
+    signatures: Vec<Vec<u8>>,
+    bytes: usize,
+}
+
+impl Gathered {
+    /// Keeps one copy of the message for as long as all are the same.
+    fn add(&mut self, record: &Record) -> Result<()> {
+        for (key, message) in
+            record.keys().zip(record.messages().collect::<Vec<_>>().into_iter().cycle())
+        {
+            if self.messages != [message] {
+                for _ in self.messages.len()..self.keys.len() {
+                    let shared = self.counted(self.messages[0].clone())?;
+                    self.messages.push(shared);
+                }
+                let message = self.counted(message.to_vec())?;
+                self.messages.push(message);
+            }
+            let key = self.counted(key.to_vec())?;
+            self.keys.push(key);
+        }
+        self.signatures.push(record.signature().to_vec());
+        Ok(())
+    }
+
+    fn counted(&mut self, value: Vec<u8>) -> Result<Vec<u8>> {
+        self.bytes += value.len();
+        let limit = record_line::LONGEST_LINE;
+        ensure!(self.bytes <= limit, "the aggregate would be larger than {} MiB", limit >> 20);
+        Ok(value)
+    }
+
+    fn into_record(mut self, scheme: &Scheme) -> Result<Record> {
+        let record = Record::from_signature(sigsieve::aggregate(scheme, &self.signatures)?);
+        let record = record.with_scheme(scheme.name()).with_keys(self.keys);
+        Ok(match self.messages.len() {
+            1 => record.with_message(self.messages.remove(0)),
+            _ => record.with_messages(self.messages),
+        })
+    }
+}
+
+impl Arguments {
+    /// One bad signature would spoil the aggregate and could no longer be found, so all are
+    /// verified first.
+    pub(crate) fn run(self, console: &mut Console<'_>) -> Result<Status> {
+        let (inputs, encoding) = (Inputs::new(self.files)?, self.spelling.encoding());
+        let verifier = self.rules.builder().build()?;
+        let (mut scheme, mut gathered, mut all_valid) =
+            (self.rules.scheme.clone(), Gathered::default(), true);
+        for report in inputs.verify(&verifier, encoding) {
+            let report = report.map_err(|error| inputs.unreadable(&error))?;
+            let Some(record) = report.record().filter(|_| report.verdict().is_valid()) else {
+                all_valid = false;
+                write_for_people(console.err, &report, &inputs)?;
+                continue;
+            };
+            match (&scheme, record.scheme()) {
+                (None, Some(name)) => scheme = Some(name.parse()?),
+                (Some(first), Some(name)) if first.name() != name => {
+                    bail!("records of {first} and of {name} cannot be aggregated together")
+                }
+                _ => {}
+            }
+            gathered.add(record)?;
+        }
+        if !all_valid {
+            writeln!(console.err, "sigsieve: not every record is valid, so none was aggregated")
+                .ok();
+            return Ok(Status::NotAllValid);
+        }
+        let scheme =
+            scheme.filter(|_| !gathered.keys.is_empty()).with_context(|| inputs.no_records())?;
+        let record = gathered.into_record(&scheme)?;
+        // Whether the keys are proven is for the reader of the aggregate to say.
+        if let Some(detail) =
+            self.rules.builder().keys_proven(true).build()?.verify_one(&record).detail()
+        {
+            bail!("the aggregate would be malformed: {detail}");
+        }
+        writeln!(console.out, "{}", record_line::format(self.id.as_deref(), &record, encoding)?)?;
+        Ok(Status::Success)
+    }
+}

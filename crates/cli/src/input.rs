@@ -1,0 +1,88 @@
+//! The files that a command reads.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use sigsieve::{Encoding, ReadError, Reports, Verifier};
+
+/// Files of records, where `-` or no file at all is standard input.
+pub(crate) struct Inputs {
+    paths: Vec<PathBuf>,
+    names: Vec<String>,
+    /// Their length in all, if every one is a regular file.
+    pub(crate) length: Option<u64>,
+}
+
+impl Inputs {
+    /// Fails at once on a file that is not there, and not after the files before it.
+    pub(crate) fn new(mut paths: Vec<PathBuf>) -> Result<Self> {
+        if paths.is_empty() {
+            paths.push("-".into());
+        }
+        let names: Vec<_> = paths.iter().map(|path| name(path)).collect();
+        let mut length = Some(0);
+        for (path, name) in paths.iter().zip(&names) {
+            let metadata = (!is_standard_input(path)).then(|| fs::metadata(path)).transpose();
+            let metadata = metadata.with_context(|| format!("cannot read {name}"))?;
+            if metadata.as_ref().is_some_and(fs::Metadata::is_dir) {
+                bail!("cannot read {name}: it is a directory");
+            }
+            length = length
+                .zip(metadata.filter(fs::Metadata::is_file))
+                .map(|(sum, file)| sum + file.len());
+        }
+        Ok(Self { paths, names, length })
+    }
+
+    pub(crate) fn verify<'a>(&'a self, verifier: &'a Verifier, encoding: Encoding) -> Reports<'a> {
+        // One at a time, so that there may be more files than descriptors.
+        let readers = self
+            .paths
+            .iter()
+            .map(|path| open(path).unwrap_or_else(|error| Box::new(Unopened(error))));
+        verifier.verify_json_lines(readers).encoding(encoding)
+    }
+
+    /// An input's name, if there are several to tell apart.
+    pub(crate) fn label(&self, input: usize) -> Option<&str> {
+        (self.names.len() > 1).then(|| self.names[input].as_str())
+    }
+
+    pub(crate) fn unreadable(&self, error: &ReadError) -> anyhow::Error {
+        anyhow!("cannot read {}: {error}", self.names[error.input()])
+    }
+
+    pub(crate) fn no_records(&self) -> anyhow::Error {
+        anyhow!("no records in {}", if let [name] = &self.names[..] { name } else { "any input" })
+    }
+}
+
+fn is_standard_input(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+fn name(path: &Path) -> String {
+    if is_standard_input(path) { "standard input".into() } else { path.display().to_string() }
+}
+
+fn open(path: &Path) -> io::Result<Box<dyn Read>> {
+    Ok(if is_standard_input(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+}
+
+struct Unopened(io::Error);
+
+impl Read for Unopened {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        Err(io::Error::new(self.0.kind(), self.0.to_string()))
+    }
+}
+
+/// Appends a whole file of at most `limit` bytes to `buffer`.
+pub(crate) fn read_whole(path: &Path, limit: usize, buffer: &mut Vec<u8>) -> io::Result<()> {
+    if open(path)?.take(limit as u64 + 1).read_to_end(buffer)? > limit {
+        return Err(io::Error::other(format!("it is longer than {limit} bytes")));
+    }
+    Ok(())
+}

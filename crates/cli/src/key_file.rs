@@ -1,0 +1,115 @@
+//! Files that hold a key. No error here quotes a file's contents.
+//!
+//! A secret key file is one line of JSON:
+//! `{"format":"sigsieve-secret-key","version":1,"scheme":NAME,"secret":HEX}`.
+
+use std::fs::{self, OpenOptions};
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde::Deserialize;
+use sigsieve::{Encoding, Scheme, SecretKey};
+use zeroize::Zeroizing;
+
+use crate::input::read_whole;
+
+const FORMAT: &str = "sigsieve-secret-key";
+const VERSION: u64 = 1;
+const LONGEST_FILE: usize = 1 << 16;
+
+/// Writes a new file that only its owner can read. An existing file, or link, is left alone.
+pub(crate) fn write_secret(path: &Path, key: &SecretKey) -> Result<()> {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let mut file = match options.write(true).create_new(true).open(path) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+            bail!("{} exists, and a key file is never overwritten", path.display())
+        }
+        opened => opened.with_context(|| format!("cannot create {}", path.display()))?,
+    };
+    let start = format!(
+        r#"{{"format":"{FORMAT}","version":{VERSION},"scheme":"{}","secret":""#,
+        key.scheme()
+    );
+    let secret = Zeroizing::new(base16ct::lower::encode_string(&key.to_bytes()));
+    let line = Zeroizing::new([&start, secret.as_str(), "\"}\n"].concat());
+    let written = file.write_all(line.as_bytes()).and_then(|()| file.sync_all());
+    if written.is_err() {
+        fs::remove_file(path).ok();
+    }
+    written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// The contents, in a buffer that never has to move and so leaves no copy.
+fn read(path: &Path) -> io::Result<Zeroizing<Vec<u8>>> {
+    let mut contents = Zeroizing::new(Vec::with_capacity(2 * LONGEST_FILE));
+    read_whole(path, LONGEST_FILE, &mut contents).map(|()| contents)
+}
+
+fn without_mark(contents: &[u8]) -> &[u8] {
+    contents.strip_prefix(b"\xef\xbb\xbf").unwrap_or(contents).trim_ascii()
+}
+
+pub(crate) fn holds_secret(contents: &[u8]) -> bool {
+    #[derive(Deserialize)]
+    struct Header<'a> {
+        format: &'a str,
+    }
+    serde_json::from_slice(without_mark(contents))
+        .is_ok_and(|header: Header<'_>| header.format == FORMAT)
+}
+
+pub(crate) fn read_secret(path: &Path) -> Result<SecretKey> {
+    #[derive(Deserialize)]
+    struct Version {
+        version: u64,
+    }
+    #[derive(Deserialize)]
+    struct Version1<'a> {
+        scheme: &'a str,
+        secret: &'a str,
+    }
+    // The argument may be a secret that was taken for a file name, so it is not repeated either.
+    let contents = read(path).context("cannot read the file given as --key")?;
+    let name = path.display();
+    ensure!(
+        holds_secret(&contents),
+        "{name} is not a secret key file; `sigsieve keygen` makes one"
+    );
+    let damaged = || anyhow!("the secret key file {name} is damaged");
+    let Version { version } =
+        serde_json::from_slice(without_mark(&contents)).map_err(|_| damaged())?;
+    ensure!(
+        version == VERSION,
+        "{name} has format version {version}, and this sigsieve reads version {VERSION}"
+    );
+    let Version1 { scheme, secret } =
+        serde_json::from_slice(without_mark(&contents)).map_err(|_| damaged())?;
+    let scheme: Scheme =
+        scheme.parse().map_err(|_| anyhow!("{name} is a key of an unknown scheme"))?;
+    let secret = Zeroizing::new(base16ct::mixed::decode_vec(secret).map_err(|_| damaged())?);
+    SecretKey::from_bytes(scheme, &secret).with_context(damaged)
+}
+
+/// A public key, given as itself or as a file that holds it.
+pub(crate) fn read_public(argument: &Path, encoding: Encoding) -> Result<Vec<u8>> {
+    // What reads as a key is one, so that a file of that name cannot stand in for it.
+    let literal =
+        argument.to_str().and_then(|text| encoding.decode(text)).filter(|key| key.len() >= 32);
+    if let Some(key) = literal {
+        return Ok(key);
+    }
+    let contents = read(argument)
+        .context("--key is no key in this encoding (--encoding), nor a readable file")?;
+    let name = argument.display();
+    ensure!(
+        !holds_secret(&contents),
+        "{name} holds a secret key; --key takes the public key that `keygen` printed"
+    );
+    let key = str::from_utf8(without_mark(&contents)).ok().and_then(|text| encoding.decode(text));
+    key.with_context(|| {
+        format!("{name} does not hold one public key in this encoding (--encoding)")
+    })
+}

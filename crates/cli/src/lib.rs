@@ -1,0 +1,125 @@
+//! The `sigsieve` program as a function. Its command line is the stable interface; this is not.
+
+mod aggregate;
+mod escape;
+mod input;
+mod key_file;
+mod keygen;
+mod options;
+mod record_line;
+mod report_line;
+mod sample;
+mod schemes;
+mod sign;
+mod verify;
+
+use std::ffi::OsString;
+use std::io::{self, BufWriter, Write};
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+/// Where the program writes.
+pub struct Console<'a> {
+    /// Results.
+    pub out: &'a mut dyn Write,
+    /// Summaries and errors.
+    pub err: &'a mut dyn Write,
+    /// Whether standard error is a terminal, on which progress may be drawn.
+    pub interactive: bool,
+}
+
+/// How a command ended, if it could do its job.
+#[derive(Clone, Copy)]
+enum Status {
+    Success = 0,
+    NotAllValid = 1,
+}
+
+const COULD_NOT_DO_THE_JOB: u8 = 2;
+
+/// Says which signatures are valid, with the answers of one-by-one verification, many times faster.
+#[derive(Parser)]
+#[command(name = "sigsieve", version)]
+#[command(
+    after_help = "Try: sigsieve sample --workload bls-g2-committees --count 1000 --bad 0.01 | sigsieve verify"
+)]
+struct Program {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Verify records, and print those that are not valid
+    Verify(verify::Arguments),
+    /// Print made-up records to verify
+    Sample(sample::Arguments),
+    /// Write a new secret key to a file, and print its public key
+    Keygen(keygen::Arguments),
+    /// Sign a message, and print the record
+    Sign(sign::Arguments),
+    /// Join valid records into one record with one signature
+    Aggregate(aggregate::Arguments),
+    /// List the schemes
+    Schemes(schemes::Arguments),
+}
+
+/// Runs the program on its arguments, its own name first, and returns the exit status.
+pub fn run(arguments: impl IntoIterator<Item: Into<OsString> + Clone>, console: Console<'_>) -> u8 {
+    let Console { out, err, interactive } = console;
+    let mut out = BufWriter::with_capacity(1 << 16, Output(out));
+    let result = match Program::try_parse_from(arguments) {
+        Ok(program) => program.command.run(&mut Console { out: &mut out, err, interactive }),
+        Err(usage) if usage.use_stderr() => {
+            write!(err, "{}", usage.render()).ok();
+            return COULD_NOT_DO_THE_JOB;
+        }
+        Err(help) => write!(out, "{}", help.render()).map(|()| Status::Success).map_err(Into::into),
+    };
+    let flushed = out.flush();
+    match result.and_then(|status| Ok(flushed.map(|()| status)?)) {
+        Ok(status) => status as u8,
+        Err(error) => {
+            // A reader that has gone away, such as `head`, wants no message.
+            if error
+                .downcast_ref::<io::Error>()
+                .is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe)
+            {
+                writeln!(err, "sigsieve: {}", escape::Plain(&format!("{error:#}"))).ok();
+            }
+            COULD_NOT_DO_THE_JOB
+        }
+    }
+}
+
+impl Command {
+    fn run(self, console: &mut Console<'_>) -> Result<Status> {
+        match self {
+            Self::Verify(arguments) => return arguments.run(console),
+            Self::Aggregate(arguments) => return arguments.run(console),
+            Self::Sample(arguments) => arguments.run(console.out)?,
+            Self::Keygen(arguments) => arguments.run(console)?,
+            Self::Sign(arguments) => arguments.run(console.out)?,
+            Self::Schemes(arguments) => arguments.run(console.out)?,
+        }
+        Ok(Status::Success)
+    }
+}
+
+/// Standard output, whose errors say so.
+struct Output<'a>(&'a mut dyn Write);
+
+fn output_error(error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write the output: {error}"))
+}
+
+impl Write for Output<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).map_err(output_error)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush().map_err(output_error)
+    }
+}

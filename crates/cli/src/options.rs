@@ -1,0 +1,85 @@
+//! Options that several commands share.
+
+use clap::{Args, ValueEnum};
+use sigsieve::{Builder, Encoding, Scheme, Verifier};
+
+#[derive(Clone, Copy, ValueEnum)]
+enum EncodingName {
+    Hex,
+    Base64,
+}
+
+#[derive(Args)]
+pub(crate) struct Spelling {
+    /// How bytes are written as text
+    #[arg(long, value_enum, default_value = "hex")]
+    encoding: EncodingName,
+}
+
+impl Spelling {
+    pub(crate) fn encoding(&self) -> Encoding {
+        match self.encoding {
+            EncodingName::Hex => Encoding::Hex,
+            EncodingName::Base64 => Encoding::Base64,
+        }
+    }
+}
+
+/// What makes a record valid.
+#[derive(Args)]
+pub(crate) struct Rules {
+    /// The scheme of every record; without it, each record names its own
+    #[arg(long, value_name = "NAME")]
+    pub(crate) scheme: Option<Scheme>,
+
+    /// A domain separation tag for BLS, in place of the scheme's own
+    #[arg(long, value_name = "TAG")]
+    dst: Option<String>,
+
+    /// Vouch that every key has a checked proof of possession, as keys that share a message need
+    #[arg(long)]
+    keys_proven: bool,
+}
+
+impl Rules {
+    pub(crate) fn builder(&self) -> Builder {
+        let mut builder = Verifier::builder().keys_proven(self.keys_proven);
+        if let Some(scheme) = &self.scheme {
+            builder = builder.scheme(scheme);
+        }
+        if let Some(dst) = &self.dst {
+            builder = builder.dst(dst.as_str());
+        }
+        builder
+    }
+}
+
+/// Reads a size such as `512M`, `2GiB` or `256`, which is in MiB.
+pub(crate) fn parse_size(text: &str) -> Result<usize, String> {
+    let (number, unit) =
+        text.split_at(text.find(|digit: char| !digit.is_ascii_digit()).unwrap_or(text.len()));
+    let shift = match unit.trim().to_ascii_lowercase().as_str() {
+        "b" => Some(0),
+        "k" | "kb" | "kib" => Some(10),
+        "" | "m" | "mb" | "mib" => Some(20),
+        "g" | "gb" | "gib" => Some(30),
+        _ => None,
+    };
+    let bytes = shift.and_then(|shift| number.parse::<usize>().ok()?.checked_mul(1 << shift));
+    bytes.ok_or_else(|| "expected a whole number with a unit, such as 512M or 2G".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes() {
+        for text in ["1024", "1024M", "1 GiB", "1g", "1048576kB", "1073741824B"] {
+            assert_eq!(parse_size(text), Ok(1 << 30), "{text}");
+        }
+        for text in ["", "M", "-1", "1.5G", "1T", "99999999999999999G"] {
+            assert!(parse_size(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Writing a record as a line that `verify` reads.
+
+use std::fmt::Write;
+
+use anyhow::{Result, ensure};
+use sigsieve::{Encoding, Record};
+
+use crate::escape::Quoted;
+
+/// The longest line that `verify` reads.
+pub(crate) const LONGEST_LINE: usize = 32 << 20;
+const LONGEST_ID: usize = 1024;
+
+/// One key or message is written as `key` or `message`, and more as a list.
+pub(crate) fn format(id: Option<&str>, record: &Record, encoding: Encoding) -> Result<String> {
+    let mut line = String::from("{");
+    if let Some(id) = id {
+        ensure!(id.len() <= LONGEST_ID, "the id is longer than {LONGEST_ID} bytes");
+        write!(line, r#""id":{},"#, Quoted(id))?;
+    }
+    if let Some(scheme) = record.scheme() {
+        write!(line, r#""scheme":{},"#, Quoted(scheme))?;
+    }
+    let encode = |bytes| encoding.encode(bytes);
+    let fields: [(_, Vec<_>); 2] = [
+        ("key", record.keys().map(encode).collect()),
+        ("message", record.messages().map(encode).collect()),
+    ];
+    for (name, values) in fields {
+        match &values[..] {
+            [] => {}
+            [value] => write!(line, r#""{name}":"{value}","#)?,
+            _ => write!(line, r#""{name}s":["{}"],"#, values.join(r#"",""#))?,
+        }
+    }
+    write!(line, r#""signature":"{}"}}"#, encode(record.signature()))?;
+    ensure!(
+        line.len() <= LONGEST_LINE,
+        "the record would be larger than {} MiB",
+        LONGEST_LINE >> 20
+    );
+    Ok(line)
+}

@@ -1,0 +1,168 @@
+//! `sigsieve sample`. Everything follows from the seed, so the keys are no secret.
+
+use std::io::Write;
+
+use anyhow::{Context, Result};
+use clap::builder::PossibleValuesParser;
+use clap::{ArgGroup, Args};
+use rayon::prelude::*;
+use sha2::{Digest, Sha256};
+use sigsieve::{Encoding, Record, Scheme, SecretKey};
+
+use crate::options::Spelling;
+use crate::record_line;
+
+const MESSAGE_BYTES: usize = 100;
+/// Records that are signed between two writes.
+const CHUNK: u64 = 1024;
+/// With more signers than this, each key is derived again when it signs.
+const KEPT_KEYS: u64 = 1 << 16;
+/// As many keys or messages as records.
+const DISTINCT: u64 = u64::MAX;
+
+struct Workload {
+    name: &'static str,
+    scheme: &'static str,
+    signers: u64,
+    messages: u64,
+}
+
+const WORKLOADS: [Workload; 4] = [
+    Workload { name: "bls-g1-one-signer", scheme: "bls-g1-basic", signers: 1, messages: DISTINCT },
+    Workload { name: "bls-g2-one-signer", scheme: "bls-g2-basic", signers: 1, messages: DISTINCT },
+    Workload { name: "bls-g2-committees", scheme: "bls-g2-pop", signers: DISTINCT, messages: 64 },
+    Workload {
+        name: "bls-g2-distinct",
+        scheme: "bls-g2-pop",
+        signers: DISTINCT,
+        messages: DISTINCT,
+    },
+];
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("kind").required(true).args(["workload", "scheme"]))]
+pub(crate) struct Arguments {
+    /// One of the benchmark's workloads
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(WORKLOADS.map(|workload| workload.name)))]
+    workload: Option<String>,
+
+    /// Distinct messages of this scheme
+    #[arg(long, value_name = "NAME")]
+    scheme: Option<Scheme>,
+
+    /// How many keys sign them [default: 1]
+    #[arg(long, value_name = "K", conflicts_with = "workload", value_parser = clap::value_parser!(u64).range(1..))]
+    signers: Option<u64>,
+
+    /// How many records to print
+    #[arg(long, value_name = "N")]
+    count: u64,
+
+    /// The share of records with a wrong signature, whose ids start with "bad-"
+    #[arg(long, value_name = "FRACTION", value_parser = parse_fraction, default_value = "0")]
+    bad: f64,
+
+    /// The same seed gives the same records
+    #[arg(long, value_name = "S", default_value = "0")]
+    seed: u64,
+
+    #[command(flatten)]
+    spelling: Spelling,
+}
+
+fn parse_fraction(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("expected a number from 0 to 1")
+}
+
+struct Sampler {
+    seed: u64,
+    scheme: Scheme,
+    signers: u64,
+    messages: u64,
+    encoding: Encoding,
+}
+
+impl Sampler {
+    fn random(&self, purpose: &str, index: u64) -> [u8; 32] {
+        let hash = Sha256::new_with_prefix(purpose).chain_update(self.seed.to_be_bytes());
+        hash.chain_update(index.to_be_bytes()).finalize().into()
+    }
+
+    fn below(&self, limit: u64, purpose: &str, index: u64) -> u64 {
+        let wide = self.random(purpose, index)[..16]
+            .iter()
+            .fold(0, |sum, &byte| sum << 8 | u128::from(byte));
+        (wide % u128::from(limit)) as u64
+    }
+
+    /// Each of `limit` choices once, and then any at random.
+    fn choose(&self, limit: u64, purpose: &str, index: u64) -> u64 {
+        if index < limit { index } else { self.below(limit, purpose, index) }
+    }
+
+    fn key(&self, signer: u64) -> Result<SecretKey> {
+        Ok(SecretKey::derive(&self.scheme, &self.random("key", signer))?)
+    }
+
+    fn line(&self, index: u64, is_bad: bool, kept: &[SecretKey]) -> Result<String> {
+        let derived;
+        let signer = self.choose(self.signers, "signer", index);
+        let key = match kept.get(signer as usize) {
+            Some(key) => key,
+            None => {
+                derived = self.key(signer)?;
+                &derived
+            }
+        };
+        let topic = self.choose(self.messages, "topic", index);
+        let blocks = (0..4).flat_map(|block| self.random("message", 4 * topic + block));
+        let message: Vec<_> = blocks.take(MESSAGE_BYTES).collect();
+        let signature =
+            if is_bad { key.sign(&self.random("forgery", index)) } else { key.sign(&message) };
+        let record =
+            Record::new(key.public_key(), message, signature).with_scheme(self.scheme.name());
+        let id = format!("{}-{}", if is_bad { "bad" } else { "ok" }, index + 1);
+        record_line::format(Some(&id), &record, self.encoding)
+    }
+}
+
+impl Arguments {
+    pub(crate) fn run(self, out: &mut dyn Write) -> Result<()> {
+        let (scheme, signers, messages) =
+            match WORKLOADS.iter().find(|known| Some(known.name) == self.workload.as_deref()) {
+                Some(workload) => (workload.scheme.parse()?, workload.signers, workload.messages),
+                None => (self.scheme.context("no scheme")?, self.signers.unwrap_or(1), DISTINCT),
+            };
+        let sampler = Sampler {
+            seed: self.seed,
+            scheme,
+            signers,
+            messages,
+            encoding: self.spelling.encoding(),
+        };
+        let kept = if signers < self.count.min(KEPT_KEYS) { signers } else { 0 };
+        let kept: Vec<_> =
+            (0..kept).into_par_iter().map(|signer| sampler.key(signer)).collect::<Result<_>>()?;
+
+        let mut bad_left = (self.bad * self.count as f64).round() as u64;
+        for start in (0..self.count).step_by(CHUNK as usize) {
+            // Selection sampling: exactly so many are bad, and any choice of them is as likely.
+            let choose = |index| {
+                let is_bad = sampler.below(self.count - index, "bad", index) < bad_left;
+                bad_left -= u64::from(is_bad);
+                (index, is_bad)
+            };
+            let chunk: Vec<_> =
+                (start..self.count.min(start.saturating_add(CHUNK))).map(choose).collect();
+            let lines =
+                chunk.into_par_iter().map(|(index, is_bad)| sampler.line(index, is_bad, &kept));
+            for line in lines.collect::<Result<Vec<_>>>()? {
+                writeln!(out, "{line}")?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,178 @@
+//! `sigsieve verify`.
+
+use std::io;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressStyle};
+use sigsieve::{Method, Verdict, Verifier};
+
+use crate::input::Inputs;
+use crate::options::{Rules, Spelling, parse_size};
+use crate::report_line::{write_for_people, write_json};
+use crate::{Console, Status, key_file};
+
+/// How often a progress bar should have news.
+const PACE: Duration = Duration::from_secs(1);
+/// Reports between two updates of the bar, and of the output.
+const REPORTS_IN_STEP: usize = 256;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum MethodName {
+    /// The fastest way for the records at hand
+    Auto,
+    /// The plain definition, one record at a time
+    Each,
+}
+
+#[derive(Args)]
+#[command(
+    after_help = "Exit status: 0 if every record is valid, 1 if any is not, 2 if the job could not be done."
+)]
+pub(crate) struct Arguments {
+    /// Files of JSON Lines; - or none is standard input
+    files: Vec<PathBuf>,
+
+    #[command(flatten)]
+    rules: Rules,
+
+    /// The only public key that counts; without it, valid means that the record's own key signed
+    #[arg(long, value_name = "KEY|FILE")]
+    key: Option<PathBuf>,
+
+    /// Verify proofs of possession: records with a key and a signature, and no message
+    #[arg(long)]
+    possession: bool,
+
+    #[command(flatten)]
+    spelling: Spelling,
+
+    /// Print one JSON object for every record, in input order
+    #[arg(long)]
+    json: bool,
+
+    /// How to verify; the verdicts are the same
+    #[arg(long, value_enum, default_value = "auto")]
+    method: MethodName,
+
+    /// Threads to compute on [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    threads: Option<u32>,
+
+    /// Memory to stay within, such as 64M or 2G
+    #[arg(long, value_name = "SIZE", value_parser = parse_size, default_value = "256M")]
+    memory: usize,
+}
+
+#[derive(Default)]
+struct Tally {
+    valid: u64,
+    invalid: u64,
+    malformed: u64,
+}
+
+impl Tally {
+    fn add(&mut self, verdict: &Verdict) {
+        match verdict {
+            Verdict::Valid => self.valid += 1,
+            Verdict::Invalid(_) => self.invalid += 1,
+            _ => self.malformed += 1,
+        }
+    }
+
+    fn total(&self) -> u64 {
+        self.valid + self.invalid + self.malformed
+    }
+
+    fn summary(&self) -> String {
+        let Self { valid, invalid, malformed } = self;
+        let records = if self.total() == 1 { "record" } else { "records" };
+        format!(
+            "{} {records}: {valid} valid, {invalid} invalid, {malformed} malformed",
+            self.total()
+        )
+    }
+}
+
+impl Arguments {
+    pub(crate) fn run(self, console: &mut Console<'_>) -> Result<Status> {
+        let started = Instant::now();
+        let verifier = self.verifier()?;
+        let inputs = Inputs::new(self.files)?;
+        let mut reports = inputs.verify(&verifier, self.spelling.encoding());
+        let mut bar = ProgressBar::hidden();
+        if console.interactive {
+            bar = progress_bar(inputs.length);
+            reports = reports.pace(PACE);
+        }
+
+        let (mut tally, mut text, mut unreadable) = (Tally::default(), Vec::new(), None);
+        let mut print = |text: &mut Vec<u8>| -> io::Result<()> {
+            if !text.is_empty() {
+                bar.suspend(|| console.out.write_all(text).and_then(|()| console.out.flush()))?;
+            }
+            text.clear();
+            Ok(())
+        };
+        while let Some(report) = reports.next() {
+            let Ok(report) = report.map_err(|error| unreadable = Some(inputs.unreadable(&error)))
+            else {
+                break;
+            };
+            tally.add(report.verdict());
+            if self.json {
+                write_json(&mut text, &report, &inputs)?;
+            } else if !report.verdict().is_valid() {
+                write_for_people(&mut text, &report, &inputs)?;
+            }
+            // The lower bound counts the reports that are ready; after them comes a wait.
+            if reports.size_hint().0.is_multiple_of(REPORTS_IN_STEP) {
+                print(&mut text)?;
+                bar.set_message(format!("{} records", HumanCount(tally.total())));
+                bar.set_position(report.bytes_read());
+                if reports.size_hint().0 == 0 {
+                    bar.force_draw();
+                }
+            }
+        }
+        print(&mut text)?;
+        bar.finish_and_clear();
+
+        if tally.total() > 0 {
+            writeln!(console.err, "{} ({:.2} s)", tally.summary(), started.elapsed().as_secs_f64())
+                .ok();
+        }
+        match unreadable {
+            Some(error) => Err(error),
+            None if tally.total() == 0 => Err(inputs.no_records()),
+            None if tally.valid == tally.total() => Ok(Status::Success),
+            None => Ok(Status::NotAllValid),
+        }
+    }
+
+    fn verifier(&self) -> Result<Verifier> {
+        let method = match self.method {
+            MethodName::Auto => Method::Auto,
+            MethodName::Each => Method::Each,
+        };
+        let mut builder = self.rules.builder().possession(self.possession).method(method);
+        if let Some(key) = &self.key {
+            builder = builder.key(key_file::read_public(key, self.spelling.encoding())?);
+        }
+        Ok(builder.threads(self.threads.unwrap_or(0) as usize).memory(self.memory).build()?)
+    }
+}
+
+fn progress_bar(length: Option<u64>) -> ProgressBar {
+    let template = match length {
+        Some(_) => "{wide_bar} {percent:>3}%  {msg}, {eta} left",
+        None => "{spinner} {msg}, {elapsed}",
+    };
+    let bar = ProgressBar::with_draw_target(length, ProgressDrawTarget::stderr())
+        .with_style(ProgressStyle::with_template(template).expect("a valid template"))
+        .with_finish(indicatif::ProgressFinish::AndClear);
+    bar.set_message("0 records");
+    bar
+}

@@ -1,0 +1,54 @@
+//! Says which signatures of a batch are valid, with the answers of one-by-one verification and many
+//! times faster.
+//!
+//! ```
+//! use sigsieve::{Record, SecretKey, Verifier};
+//!
+//! let secret = SecretKey::generate("bls-g2-pop")?;
+//! let good = Record::new(secret.public_key(), "hello", secret.sign(b"hello"));
+//! let forged = good.clone().with_message("goodbye");
+//! let verdicts = Verifier::new("bls-g2-pop")?.verify(&[good, forged]);
+//! assert!(verdicts[0].is_valid() && !verdicts[1].is_valid());
+//! # Ok::<(), sigsieve::Error>(())
+//! ```
+//!
+//! Every record gets the verdict that its scheme gives it alone, except with probability at most
+//! 2⁻¹²⁸ for each combined test. No verdict depends on the other records, their order, the threads,
+//! the processor or a cache. The code has had no outside audit.
+//!
+//! Start at [`Verifier`]. [`Scheme::all`] lists the schemes, and [`SecretKey`] signs.
+//!
+//! # Features
+//!
+//! Both are on by default. `threads` lets a verifier use several cores, and `formats` adds the
+//! reader of JSON Lines.
+
+mod builder;
+mod error;
+mod memory;
+#[cfg(feature = "formats")]
+mod reports;
+mod scheme;
+mod signing;
+mod verifier;
+
+pub use builder::{Builder, Method};
+pub use error::{Error, ErrorKind};
+#[cfg(feature = "formats")]
+pub use reports::{ReadError, Report, Reports};
+pub use scheme::Scheme;
+pub use signing::{SecretBytes, SecretKey, aggregate};
+pub use sigsieve_engine::{Failure, Reason, Record, Verdict};
+#[cfg(feature = "formats")]
+pub use sigsieve_formats::{Encoding, Id};
+pub use verifier::Verifier;
+
+/// The arithmetic kernels that this process uses, such as `"avx512-ifma"`. They affect speed alone.
+/// The environment variable `SIGSIEVE_CPU=portable` forces the portable ones.
+///
+/// ```
+/// println!("computing with the {} kernels", sigsieve::kernels());
+/// ```
+pub fn kernels() -> &'static str {
+    sigsieve_arith::cpu::kernels()
+}
