@@ -123,7 +123,10 @@ impl<'a> Fields<'a> {
         let messages = match self.one_of(&["message", "text", "digest", "messages"])? {
             None => Values::Absent,
             Some(("digest", _)) => {
-                return Err(reject(Reason::DigestNotAllowed, "digest cannot stand for the message"));
+                return Err(reject(
+                    Reason::DigestNotAllowed,
+                    "digest cannot stand for the message",
+                ));
             }
             Some((name @ "text", value)) => {
                 Values::One(json::string(name, value)?.into_owned().into_bytes())

@@ -1,0 +1,111 @@
+//! Sample files, made once and kept.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+use serde_json::json;
+use sigsieve::{Encoding, SecretKey};
+use sigsieve_cli::Console;
+
+pub(crate) const WORKLOADS: [&str; 4] =
+    ["bls-g1-one-signer", "bls-g2-one-signer", "bls-g2-committees", "bls-g2-distinct"];
+
+/// A file of records. The ids of the bad ones start with `bad-`.
+pub(crate) struct Sample {
+    pub(crate) path: PathBuf,
+    pub(crate) count: usize,
+}
+
+pub(crate) struct Data(PathBuf);
+
+impl Data {
+    pub(crate) fn new(folder: &Path) -> Result<Self> {
+        fs::create_dir_all(folder)?;
+        Ok(Self(folder.into()))
+    }
+
+    fn kept(
+        &self,
+        name: &str,
+        count: usize,
+        make: impl FnOnce(&mut dyn Write) -> Result<()>,
+    ) -> Result<Sample> {
+        let path = self.0.join(format!("{name}-{count}.jsonl"));
+        if !path.exists() {
+            let partial = path.with_extension("partial");
+            let mut file = BufWriter::new(File::create(&partial)?);
+            make(&mut file)?;
+            file.flush()?;
+            fs::rename(partial, &path)?;
+        }
+        Ok(Sample { path, count })
+    }
+
+    fn sampled(&self, workload: &str, count: usize, bad: &str) -> Result<Sample> {
+        self.kept(&format!("{workload}-{bad}"), count, |out| {
+            let count = count.to_string();
+            let arguments =
+                ["sigsieve", "sample", "--workload", workload, "--count", &count, "--bad", bad];
+            let console = Console { out, err: &mut io::stderr(), interactive: false };
+            ensure!(sigsieve_cli::run(arguments, console) == 0, "sampling failed");
+            Ok(())
+        })
+    }
+
+    pub(crate) fn valid(&self, workload: &str, count: usize) -> Result<Sample> {
+        self.sampled(workload, count, "0")
+    }
+
+    /// Mixes the valid and the all-bad sample, which differ in their signatures alone.
+    pub(crate) fn with_bad(&self, workload: &str, count: usize, rate: f64) -> Result<Sample> {
+        self.kept(&format!("{workload}-mixed-{rate}"), count, |out| {
+            let (good, bad) = (self.valid(workload, count)?, self.sampled(workload, count, "1")?);
+            let mut is_bad = vec![false; count];
+            let amount = (rate.clamp(0.0, 1.0) * count as f64).round() as usize;
+            for index in rand::seq::index::sample(&mut ChaCha8Rng::seed_from_u64(0), count, amount)
+            {
+                is_bad[index] = true;
+            }
+            for ((good, bad), is_bad) in good.lines()?.zip(bad.lines()?).zip(is_bad) {
+                writeln!(out, "{}", if is_bad { bad? } else { good? })?;
+            }
+            Ok(())
+        })
+    }
+
+    pub(crate) fn start_of(&self, sample: &Sample, count: usize) -> Result<Sample> {
+        let name = format!("start-of-{}", sample.path.file_stem().unwrap_or_default().display());
+        self.kept(&name, count, |out| {
+            sample.lines()?.take(count).try_for_each(|line| Ok(writeln!(out, "{}", line?)?))
+        })
+    }
+
+    /// Full batches, a record at the limits on lists and size, and full batches again. The large
+    /// record has distinct keys and messages, and the signature of its first pair alone.
+    pub(crate) fn largest_record(&self, scheme: &str, around: &Sample) -> Result<Sample> {
+        self.kept(&format!("largest-{scheme}"), 2 * around.count + 1, |out| {
+            let secret = |index: u32| SecretKey::derive(scheme, &index.to_be_bytes().repeat(8));
+            let entries = 0..131_072;
+            let keys = entries.clone().map(|index| Ok(Encoding::Hex.encode(secret(index)?.public_key())));
+            let keys = keys.collect::<Result<Vec<_>>>()?;
+            let digits = 256 - 8 - keys[0].len();
+            let messages: Vec<_> = entries.map(|index| format!("{index:0digits$x}")).collect();
+            let signature = Encoding::Hex.encode(&secret(0)?.sign(&vec![0; digits / 2]));
+            let record = json!({"id": "bad-large", "scheme": scheme, "keys": keys, "messages": messages, "signature": signature});
+            io::copy(&mut File::open(&around.path)?, out)?;
+            writeln!(out, "{record}")?;
+            io::copy(&mut File::open(&around.path)?, out)?;
+            Ok(())
+        })
+    }
+}
+
+impl Sample {
+    pub(crate) fn lines(&self) -> Result<io::Lines<BufReader<File>>> {
+        Ok(BufReader::new(File::open(&self.path)?).lines())
+    }
+}

@@ -1,0 +1,153 @@
+//! Whole jobs, from a file of JSON Lines to a file of verdicts, each in a process of its own.
+
+use std::env;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail, ensure};
+use rustix::time::{ClockId, clock_gettime};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use sigsieve_cli::Console;
+
+use crate::data::Sample;
+use crate::peer::{self, CHUNK, Call, Item};
+use crate::warm;
+
+const JOB_FLAG: &str = "--job";
+
+#[derive(Clone, Copy)]
+pub(crate) enum Job {
+    Peer(Call),
+    Sigsieve { kernels: &'static str, threads: usize },
+}
+
+#[derive(Clone, Copy, Deserialize, Serialize)]
+pub(crate) struct Usage {
+    pub(crate) cpu_seconds: f64,
+    pub(crate) wall_seconds: f64,
+    pub(crate) peak_mib: Option<f64>,
+}
+
+/// The kernels that this machine can run, the best first.
+pub(crate) fn kernels() -> Vec<&'static str> {
+    let mut kernels = vec![sigsieve::kernels(), "portable"];
+    kernels.dedup();
+    kernels
+}
+
+pub(crate) fn cpu_seconds() -> f64 {
+    let time = clock_gettime(ClockId::ProcessCPUTime);
+    time.tv_sec as f64 + time.tv_nsec as f64 * 1e-9
+}
+
+/// Starts this executable again with those kernels, and returns what it reports.
+pub(crate) fn start<T: DeserializeOwned>(kernels: &str, arguments: &[&str]) -> Result<T> {
+    let output = Command::new(env::current_exe()?)
+        .arg(JOB_FLAG)
+        .args(arguments)
+        .env("SIGSIEVE_CPU", kernels)
+        .output()?;
+    ensure!(
+        output.status.success(),
+        "{arguments:?} failed: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    Ok(serde_json::from_slice(&output.stdout)?)
+}
+
+impl Job {
+    /// Runs the job, and fails unless every verdict is right.
+    pub(crate) fn run(self, sample: &Sample) -> Result<Usage> {
+        let verdicts = sample.path.with_extension("verdicts");
+        let [input, output] = [&sample.path, &verdicts].map(|path| path.to_string_lossy());
+        let usage = match self {
+            Self::Peer(Call::Batch) => start("", &["peer", &input, &output, "batch"]),
+            Self::Peer(Call::OneByOne) => start("", &["peer", &input, &output, "each"]),
+            Self::Sigsieve { kernels, threads } => {
+                start(kernels, &["sigsieve", &input, &output, &threads.to_string()])
+            }
+        }?;
+        let mut count = 0;
+        for line in BufReader::new(File::open(&verdicts)?).lines() {
+            let report: Value = serde_json::from_str(&line?)?;
+            let is_bad = report["id"].as_str().context("no id")?.starts_with("bad-");
+            ensure!(
+                report["verdict"] == if is_bad { "invalid" } else { "valid" },
+                "wrong: {report}"
+            );
+            count += 1;
+        }
+        ensure!(count == sample.count, "{count} verdicts for {} records", sample.count);
+        fs::remove_file(verdicts)?;
+        Ok(usage)
+    }
+}
+
+/// Does the job that this process was started for, if any.
+pub(crate) fn serve() -> Result<bool> {
+    let arguments: Vec<_> = env::args().skip(1).collect();
+    let started = Instant::now();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [JOB_FLAG, "warm", input, size, runs] => {
+            println!("{}", json!(warm::compare(input, size.parse()?, runs.parse()?)?));
+            return Ok(true);
+        }
+        [JOB_FLAG, "peer", input, output, call] => {
+            peer_job(input, output, if call == "batch" { Call::Batch } else { Call::OneByOne })?;
+        }
+        [JOB_FLAG, "sigsieve", input, output, threads] => {
+            let console = Console {
+                out: &mut File::create(output)?,
+                err: &mut io::stderr(),
+                interactive: false,
+            };
+            let arguments =
+                ["sigsieve", "verify", input, "--json", "--keys-proven", "--threads", threads];
+            ensure!(sigsieve_cli::run(arguments, console) < 2, "sigsieve could not do the job");
+        }
+        [JOB_FLAG, ..] => bail!("no such job"),
+        _ => return Ok(false),
+    }
+    let usage = Usage {
+        cpu_seconds: cpu_seconds(),
+        wall_seconds: started.elapsed().as_secs_f64(),
+        peak_mib: peak_mib(),
+    };
+    println!("{}", json!(usage));
+    Ok(true)
+}
+
+/// The peak of resident memory, where Linux tells it.
+fn peak_mib() -> Option<f64> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let kib =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?;
+    Some(kib.parse::<f64>().ok()? / 1024.0)
+}
+
+fn peer_job(input: &str, output: &str, call: Call) -> Result<()> {
+    let mut lines = BufReader::new(File::open(input)?).lines();
+    let mut out = BufWriter::new(File::create(output)?);
+    let mut peer = None;
+    loop {
+        let chunk = lines.by_ref().take(CHUNK).map(|line| Ok(serde_json::from_str(&line?)?));
+        let items = chunk.collect::<Result<Vec<Item>>>()?;
+        let Some(first) = items.first() else { return Ok(out.flush()?) };
+        let verify = match &mut peer {
+            Some(peer) => peer,
+            None => peer.insert(peer::new(&first.scheme, call)?),
+        };
+        for (item, is_valid) in items.iter().zip(verify(&items)) {
+            writeln!(
+                out,
+                r#"{{"id":"{}","verdict":"{}"}}"#,
+                item.id,
+                if is_valid { "valid" } else { "invalid" }
+            )?;
+        }
+    }
+}

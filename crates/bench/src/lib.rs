@@ -1,0 +1,82 @@
+//! Measures sigsieve beside blst, in interleaved runs, and prints Markdown tables.
+//!
+//! Every run's verdicts are checked against the ids of the records. `docs/benchmarks.md` has the
+//! method and the figures.
+
+mod data;
+mod jobs;
+mod peer;
+mod table;
+mod tables;
+mod warm;
+
+use std::path::Path;
+
+use anyhow::Result;
+use clap::{Parser, ValueEnum};
+
+use data::Data;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Experiment {
+    /// Valid records, from JSON Lines to verdicts, against blst's batch call
+    Workloads,
+    /// Bad rates from 0 to 100%, against blst's one-by-one call
+    Bad,
+    /// Batch sizes from 1 up, in process on a warm verifier, against blst's better call
+    Sizes,
+    /// Two threads against one
+    Threads,
+    /// Time and peak memory up to a million records, and on the largest records allowed
+    Scale,
+}
+
+#[derive(Parser)]
+#[command(bin_name = "cargo bench -p sigsieve-bench --")]
+struct Options {
+    /// What to measure
+    #[arg(value_enum, default_values = ["workloads", "bad", "sizes", "threads"])]
+    experiments: Vec<Experiment>,
+
+    /// The workloads to measure
+    #[arg(long, value_delimiter = ',', default_values = data::WORKLOADS)]
+    workloads: Vec<String>,
+
+    /// Records in a file, in place of each experiment's own number
+    #[arg(long)]
+    count: Option<usize>,
+
+    /// The shares of bad records
+    #[arg(long, value_delimiter = ',', default_value = "0,0.001,0.01,0.05,0.15,0.3,0.5,1")]
+    rates: Vec<f64>,
+
+    /// The batch sizes
+    #[arg(long, value_delimiter = ',', default_value = "1,2,3,4,8,16,64,256,1024,4096")]
+    sizes: Vec<usize>,
+
+    /// Interleaved runs, of which the median is reported
+    #[arg(long, default_value = "3", value_parser = clap::value_parser!(u8).range(1..))]
+    runs: u8,
+
+    /// Cargo passes this
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+/// Runs the benchmark, or one of the jobs that it starts. Sample files are kept in `folder`.
+pub fn run(folder: &Path) -> Result<()> {
+    if jobs::serve()? {
+        return Ok(());
+    }
+    let (options, data) = (Options::parse(), Data::new(folder)?);
+    for experiment in &options.experiments {
+        match experiment {
+            Experiment::Workloads => tables::workloads(&options, &data)?,
+            Experiment::Bad => tables::bad(&options, &data)?,
+            Experiment::Sizes => tables::sizes(&options, &data)?,
+            Experiment::Threads => tables::threads(&options, &data)?,
+            Experiment::Scale => tables::scale(&options, &data)?,
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,93 @@
+//! blst, used as a careful caller would: subgroup checks on, each distinct key validated once, and
+//! chunks of 128 with 64-bit weights, checked one by one if they fail.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+use blst::{BLST_ERROR, blst_scalar};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha12Rng;
+use serde::Deserialize;
+use sigsieve::Scheme;
+
+pub(crate) const CHUNK: usize = 128;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Call {
+    Batch,
+    OneByOne,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Item {
+    pub(crate) id: String,
+    pub(crate) scheme: String,
+    #[serde(deserialize_with = "hex")]
+    pub(crate) key: Vec<u8>,
+    #[serde(deserialize_with = "hex")]
+    pub(crate) message: Vec<u8>,
+    #[serde(deserialize_with = "hex")]
+    pub(crate) signature: Vec<u8>,
+}
+
+fn hex<'a, D: serde::Deserializer<'a>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
+    const_hex::decode(<&str>::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+}
+
+/// Says whether each item is valid, and keeps the keys that it has validated.
+pub(crate) type Peer = Box<dyn FnMut(&[Item]) -> Vec<bool>>;
+
+macro_rules! peer {
+    ($module:ident, $tag:ident, $call:ident) => {{
+        use blst::$module::{PublicKey, Signature};
+        let mut keys: HashMap<Vec<u8>, Option<PublicKey>> = HashMap::new();
+        // What is measured does not depend on the seed.
+        let mut rng = ChaCha12Rng::seed_from_u64(0);
+        let mut verify_chunk = move |items: &[Item]| -> Vec<bool> {
+            let decode = |item: &Item| {
+                let key = keys
+                    .entry(item.key.clone())
+                    .or_insert_with(|| PublicKey::key_validate(&item.key).ok());
+                key.zip(Signature::from_bytes(&item.signature).ok())
+            };
+            let decoded: Vec<_> = items.iter().map(decode).collect();
+            if $call == Call::Batch && decoded.iter().all(Option::is_some) {
+                let (keys, signatures): (Vec<_>, Vec<_>) =
+                    decoded.iter().flatten().map(|(key, signature)| (key, signature)).unzip();
+                let messages: Vec<_> = items.iter().map(|item| &item.message[..]).collect();
+                let mut weights = vec![blst_scalar::default(); items.len()];
+                weights.iter_mut().for_each(|weight| rng.fill_bytes(&mut weight.b[..8]));
+                let result = Signature::verify_multiple_aggregate_signatures(
+                    &messages,
+                    &$tag,
+                    &keys,
+                    false,
+                    &signatures,
+                    true,
+                    &weights,
+                    64,
+                );
+                if result == BLST_ERROR::BLST_SUCCESS {
+                    return vec![true; items.len()];
+                }
+            }
+            let alone = |(item, decoded): (&Item, Option<(PublicKey, Signature)>)| {
+                decoded.map(|(key, signature)| {
+                    signature.verify(true, &item.message, &$tag, &[], &key, false)
+                }) == Some(BLST_ERROR::BLST_SUCCESS)
+            };
+            items.iter().zip(decoded).map(alone).collect()
+        };
+        Box::new(move |items: &[Item]| items.chunks(CHUNK).flat_map(&mut verify_chunk).collect())
+    }};
+}
+
+/// The peer for one basic or proof-of-possession scheme.
+pub(crate) fn new(scheme: &str, call: Call) -> Result<Peer> {
+    let tag = scheme.parse::<Scheme>()?.dst().unwrap_or_default().into_bytes();
+    Ok(if scheme.starts_with("bls-g1") {
+        peer!(min_sig, tag, call)
+    } else {
+        peer!(min_pk, tag, call)
+    })
+}
