@@ -53,6 +53,11 @@ pub trait Group: Sized + 'static {
         }
     }
 
+    /// `Σ 2^(width·i)·list[i]` for each list. All have one length.
+    fn horner(lists: &[&[Self::Point]], width: usize) -> Vec<Self::Sum> {
+        lists.iter().map(|list| plain_horner::<Self>(list, width)).collect()
+    }
+
     /// `multiplier * sum` by doubling and adding: the plain twin of all in [`msm`](crate::msm).
     fn multiply(sum: &Self::Sum, multiplier: &Multiplier) -> Self::Sum {
         let mut result = Self::lift(&Self::IDENTITY);
@@ -67,6 +72,16 @@ pub trait Group: Sized + 'static {
         }
         result
     }
+}
+
+pub(crate) fn plain_horner<G: Group>(list: &[G::Point], width: usize) -> G::Sum {
+    let mut points = list.iter().rev().skip_while(|&point| *point == G::IDENTITY);
+    let mut sum = G::lift(points.next().unwrap_or(&G::IDENTITY));
+    for point in points {
+        (0..width).for_each(|_| sum = G::double(&sum));
+        sum = G::add_point(&sum, point);
+    }
+    sum
 }
 
 /// A group with a distinguished subgroup of prime order, to which outside elements must belong.

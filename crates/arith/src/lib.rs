@@ -26,4 +26,4 @@ pub use field::{Field, Ring};
 pub use group::{Group, GroupCosts, Subgroup};
 pub use pairing::{Hashable, Pair, Pairing, PairingCosts, Partner, ScalarField};
 pub use threads::Threads;
-pub use weierstrass::{Affine, Curve, Jacobian};
+pub use weierstrass::{Affine, Curve, CurveField, Jacobian};

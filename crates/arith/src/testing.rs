@@ -1,26 +1,14 @@
 //! Seeded inputs for this crate's tests.
 
-use std::io::Write;
-
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::bls12_381::{Fp, Fp2, Roots};
-use crate::cpu::Ifma;
 use crate::msm::Multiplier;
 use crate::{Affine, Curve, Field};
 
 pub(crate) fn rng(seed: u64) -> ChaCha8Rng {
     ChaCha8Rng::seed_from_u64(seed)
-}
-
-/// The token, or a notice that the test runner does not capture.
-#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-pub(crate) fn ifma_or_notice() -> Option<Ifma> {
-    Ifma::detect().or_else(|| {
-        writeln!(std::io::stderr(), "SKIPPED: the AVX-512 IFMA kernels cannot run here").ok();
-        None
-    })
 }
 
 pub(crate) trait Sample: Roots {

@@ -3,12 +3,13 @@
 use std::hash::{Hash, Hasher};
 use std::ops::Neg;
 
+use crate::group::plain_horner;
 use crate::{Field, Group, GroupCosts, Ring};
 
 /// A short Weierstrass curve with `b ≠ 0`. Every such type is a [`Group`].
 pub trait Curve: Sized + 'static {
     /// The field of the coordinates.
-    type Field: Field;
+    type Field: CurveField;
 
     /// The coefficient `a`, or `None` for zero.
     const A: Option<Self::Field>;
@@ -23,13 +24,30 @@ pub trait Curve: Sized + 'static {
     fn y_squared(x: Self::Field) -> Self::Field {
         Self::A.map_or(x.square(), |a| x.square() + a) * x + Self::B
     }
+}
 
-    /// A vector kernel for [`Group::add_pairs`]. Returns the pairs that it left undone.
+/// A field with its fastest routines for curves over it. The defaults are the plain ones.
+pub trait CurveField: Field {
+    /// Doubles on a curve with `a = 0`.
+    fn double_without_a(point: &Jacobian<Self>) -> Jacobian<Self> {
+        point.double(None)
+    }
+
+    /// Does some of [`Group::add_pairs`], and returns the other pairs. `None` if it did none.
     fn add_pairs_in_lanes(
-        _points: &mut [Affine<Self::Field>],
+        _points: &mut [Affine<Self>],
         _pairs: &[[u32; 2]],
     ) -> Option<Vec<[u32; 2]>> {
         None
+    }
+
+    /// Does the first so many lists of [`Group::horner`]. A result with `z = 0` means nothing.
+    fn horner_in_lanes(
+        _lists: &[&[Affine<Self>]],
+        _width: usize,
+        _a: Option<Self>,
+    ) -> Vec<Jacobian<Self>> {
+        Vec::new()
     }
 }
 
@@ -146,6 +164,22 @@ fn complete<C: Curve>(chord: &Chord<C::Field>) -> Jacobian<C::Field> {
     }
 }
 
+/// The results of a vector kernel, with `plain` for the inputs that it left or marked with `z = 0`.
+pub(crate) fn complete_each<F: Field, T>(
+    in_lanes: &[Jacobian<F>],
+    inputs: &[T],
+    plain: impl Fn(&T) -> Jacobian<F>,
+) -> Vec<Jacobian<F>> {
+    let result = |(index, input)| {
+        in_lanes
+            .get(index)
+            .copied()
+            .filter(|result: &Jacobian<F>| !result.z.is_zero())
+            .unwrap_or_else(|| plain(input))
+    };
+    inputs.iter().enumerate().map(result).collect()
+}
+
 impl<C: Curve> Group for C {
     type Point = Affine<C::Field>;
     type Sum = Jacobian<C::Field>;
@@ -178,7 +212,7 @@ impl<C: Curve> Group for C {
     }
 
     fn double(sum: &Self::Sum) -> Self::Sum {
-        if sum.z.is_zero() { *sum } else { sum.double(C::A) }
+        if C::A.is_none() { C::Field::double_without_a(sum) } else { sum.double(C::A) }
     }
 
     fn add(left: &Self::Sum, right: &Self::Sum) -> Self::Sum {
@@ -202,8 +236,13 @@ impl<C: Curve> Group for C {
     }
 
     fn add_pairs(points: &mut [Self::Point], pairs: &[[u32; 2]]) {
-        let left_over = C::add_pairs_in_lanes(points, pairs);
+        let left_over = C::Field::add_pairs_in_lanes(points, pairs);
         add_affine_pairs::<C>(points, left_over.as_deref().unwrap_or(pairs));
+    }
+
+    fn horner(lists: &[&[Self::Point]], width: usize) -> Vec<Self::Sum> {
+        let in_lanes = C::Field::horner_in_lanes(lists, width, C::A);
+        complete_each(&in_lanes, lists, |list| plain_horner::<C>(list, width))
     }
 }
 

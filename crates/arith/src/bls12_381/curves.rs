@@ -6,6 +6,7 @@
 use super::lanes::{self, Vectorised};
 use super::{Fp, Fp2, Reference, z_bits};
 use crate::cpu::Ifma;
+use crate::weierstrass::complete_each;
 use crate::{Affine, Curve, Field, Group, GroupCosts, Jacobian, Subgroup};
 
 /// `y² = x³ + 4` over Fp, which holds G1.
@@ -28,10 +29,6 @@ impl Curve for G1 {
     fn group_costs() -> GroupCosts {
         GroupCosts { paired_add: tuned(300.0, 120.0), add: 500.0, double: 330.0 }
     }
-
-    fn add_pairs_in_lanes(points: &mut [Affine<Fp>], pairs: &[[u32; 2]]) -> Option<Vec<[u32; 2]>> {
-        lanes::add_pairs(points, pairs)
-    }
 }
 
 impl Curve for G2 {
@@ -43,27 +40,22 @@ impl Curve for G2 {
     fn group_costs() -> GroupCosts {
         GroupCosts { paired_add: tuned(750.0, 300.0), add: 1250.0, double: 750.0 }
     }
-
-    fn add_pairs_in_lanes(points: &mut [Affine<Fp2>], pairs: &[[u32; 2]]) -> Option<Vec<[u32; 2]>> {
-        lanes::add_pairs(points, pairs)
-    }
 }
 
 /// `|z|·P` for each point, on a curve with `a = 0`.
 fn times_z_magnitude<C: Curve<Field: Vectorised>>(
     points: &[Jacobian<C::Field>],
 ) -> Vec<Jacobian<C::Field>> {
-    let in_lanes = lanes::times_z_magnitude(points);
-    let product = |(index, point): (usize, &Jacobian<C::Field>)| {
-        // The vector kernel marks with z = 0 the points that met an exception in its formulas.
-        in_lanes.get(index).copied().filter(|product| !product.z.is_zero()).unwrap_or_else(|| {
-            z_bits().fold(*point, |sum, bit| {
-                let doubled = C::double(&sum);
-                if bit { C::add(&doubled, point) } else { doubled }
-            })
-        })
-    };
-    points.iter().enumerate().map(product).collect()
+    complete_each(&lanes::times_z_magnitude(points), points, |point| {
+        let mut sum = *point;
+        for bit in z_bits() {
+            sum = C::double(&sum);
+            if bit {
+                sum = C::add(&sum, point);
+            }
+        }
+        sum
+    })
 }
 
 /// Whether `|z|^power · P + endomorphism(P)` is the identity, for each point.

@@ -89,7 +89,7 @@ pub(super) const fn limbs_from_hex(digits: &str) -> [u64; 6] {
 }
 
 /// `limbs - p`, unless that is negative.
-const fn minus_modulus(mut limbs: [u64; 6]) -> Option<[u64; 6]> {
+pub(super) const fn minus_modulus(mut limbs: [u64; 6]) -> Option<[u64; 6]> {
     let (mut borrow, mut limb) = (0, 0);
     while limb < 6 {
         let difference = limbs[limb] as i128 - MODULUS[limb] as i128 + borrow;
@@ -97,6 +97,24 @@ const fn minus_modulus(mut limbs: [u64; 6]) -> Option<[u64; 6]> {
         limb += 1;
     }
     if borrow == 0 { Some(limbs) } else { None }
+}
+
+/// The same integer, from limbs of `from` bits to limbs of `to` bits.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub(super) const fn regroup<const N: usize>(limbs: &[u64], from: usize, to: usize) -> [u64; N] {
+    let (mut result, mut pending, mut bits) = ([0; N], 0u128, 0);
+    let (mut read, mut written) = (0, 0);
+    while written < N {
+        if bits < to && read < limbs.len() {
+            pending |= (limbs[read] as u128) << bits;
+            (bits, read) = (bits + from, read + 1);
+        } else {
+            result[written] = (pending & ((1 << to) - 1)) as u64;
+            (pending, bits, written) = (pending >> to, bits.saturating_sub(to), written + 1);
+        }
+    }
+    result
 }
 
 /// `limbs · 2^shift mod p`, for constants.
@@ -145,12 +163,12 @@ impl Hash for Fp {
 }
 
 impl Ring for Fp {
-    #[inline(always)]
+    #[inline(never)]
     fn square(self) -> Self {
         blst_call!(blst_fp_sqr(self))
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn triple(self) -> Self {
         blst_call!(blst_fp_mul_by_3(self))
     }

@@ -16,11 +16,13 @@ blst_operator!(Fp12, Mul, mul, blst_fp12_mul);
 impl Fp12 {
     pub(super) const ONE: Self = Self([[Fp2::ONE, Fp2::ZERO, Fp2::ZERO], [Fp2::ZERO; 3]]);
 
+    #[inline(never)]
     pub(super) fn square(self) -> Self {
         blst_call!(blst_fp12_sqr(self))
     }
 
     /// The square of an element of the cyclotomic subgroup.
+    #[inline(never)]
     pub(super) fn cyclotomic_square(self) -> Self {
         blst_call!(blst_fp12_cyclotomic_sqr(self))
     }

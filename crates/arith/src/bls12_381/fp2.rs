@@ -53,12 +53,12 @@ impl Neg for Fp2 {
 }
 
 impl Ring for Fp2 {
-    #[inline(always)]
+    #[inline(never)]
     fn square(self) -> Self {
         blst_call!(blst_fp2_sqr(self))
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn triple(self) -> Self {
         blst_call!(blst_fp2_mul_by_3(self))
     }

@@ -4,6 +4,7 @@
 //! here adds what blst does not export: operations on whole slices that share inversions or fill
 //! vector lanes, and a hash that can pause before its isogeny.
 
+mod curve_fields;
 mod curves;
 mod encoding;
 mod fp;
@@ -61,12 +62,15 @@ macro_rules! blst_call {
 use blst_call;
 
 /// Implements a binary operator by a blst function, under the conditions of [`blst_call`].
+///
+/// These wrappers are never inlined. The compiler knows that a Rust function keeps no pointer to its
+/// operands or its result, and so passes them in place; around a C call it would copy all three.
 macro_rules! blst_operator {
     ($type:ty, $operator:ident, $method:ident, $function:ident) => {
         impl std::ops::$operator for $type {
             type Output = Self;
 
-            #[inline(always)]
+            #[inline(never)]
             fn $method(self, other: Self) -> Self {
                 $crate::bls12_381::blst_call!($function(self, other))
             }

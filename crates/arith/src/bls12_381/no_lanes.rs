@@ -31,6 +31,10 @@ pub(super) fn add_pairs<F>(
     None
 }
 
+pub(super) fn horner<F>(_sums: &[&[Affine<F>]], _width: usize, _a: Option<F>) -> Vec<Jacobian<F>> {
+    Vec::new()
+}
+
 pub(super) fn miller_loops(_products: &[Vec<(&Affine<Fp>, &Affine<Fp2>)>]) -> Option<Vec<Fp12>> {
     None
 }

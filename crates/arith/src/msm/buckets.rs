@@ -4,7 +4,7 @@
 //! `±P` over the points whose digit `dⱼ` is `±m`. Then `Σ k·P = Σⱼ 2^(cj) Σₘ m·bucket(j, m)`.
 //! Filling costs one addition a point and window; the total costs two a bucket.
 
-use super::bins::{Bins, Signed, runs};
+use super::bins::{self, Placement, runs};
 use super::{Multiplier, Term};
 use crate::{Group, Threads};
 
@@ -73,17 +73,20 @@ impl<G: Group> Buckets<G> {
         let rounds = runs((0..layout.windows()).map(|_| terms.len()), PLACEMENTS_AT_ONCE);
         let sums = threads.map(&rounds, |windows| {
             let mut placements = Vec::with_capacity(terms.len() * windows.len());
-            for (index, (_, multiplier)) in terms.iter().enumerate() {
+            for (point, multiplier) in terms {
                 for window in windows.clone() {
                     let digit = multiplier.digit(window, layout.width);
                     if let Some(place) = (digit.unsigned_abs() as usize).checked_sub(1) {
                         let bin = (window - windows.start) * per_window + place;
-                        placements.push((bin as u32, Signed::new(index, digit < 0)));
+                        placements.push(Placement {
+                            bin: bin as u32,
+                            point: *point,
+                            negative: digit < 0,
+                        });
                     }
                 }
             }
-            let bins = Bins::sort(windows.len() * per_window, &placements);
-            bins.sums::<G>(|index| terms[index].0, threads)
+            bins::sums::<G>(windows.len() * per_window, &placements, threads)
         });
         Self { layout, sums: sums.concat() }
     }
@@ -112,13 +115,13 @@ impl<G: Group> Buckets<G> {
                 G::add_pairs(&mut work, &pairs);
             }
             // What now stands at numbers 2^b to 2^(b+1) - 1 has the weight 2^b.
-            let place = |index: usize| {
+            let place = |(index, point): (usize, _)| {
                 let bit = (index % per_window + 1).ilog2() as usize;
-                ((index / per_window * width + bit) as u32, Signed::new(index, false))
+                Placement { bin: (index / per_window * width + bit) as u32, point, negative: false }
             };
-            let placements: Vec<_> = (0..work.len()).map(place).collect();
-            Bins::sort(windows.len() * width, &placements).sums::<G>(|index| &work[index], threads)
+            let placements: Vec<_> = work.iter().enumerate().map(place).collect();
+            bins::sums::<G>(windows.len() * width, &placements, threads)
         });
-        super::horner::<G>(&by_bit)
+        G::horner(&[&by_bit], 1)[0]
     }
 }

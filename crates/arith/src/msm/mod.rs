@@ -58,15 +58,8 @@ fn cheapest<G: Group>(count: usize, bits: usize) -> (f64, Option<Layout>) {
 
 /// The sum of the points, with no multipliers.
 pub fn total<G: Group>(points: &[&G::Point]) -> G::Point {
-    let placements: Vec<_> =
-        (0..points.len()).map(|at| (0, bins::Signed::new(at, false))).collect();
-    bins::Bins::sort(1, &placements).sums::<G>(|at| points[at], &Threads::default())[0]
-}
-
-/// `Σ 2^i · by_bit[i]`.
-fn horner<G: Group>(by_bit: &[G::Point]) -> G::Sum {
-    let step = |sum, point| G::add_point(&G::double(&sum), point);
-    by_bit.iter().rev().fold(G::lift(&G::IDENTITY), step)
+    let place = |&point| bins::Placement { bin: 0, point, negative: false };
+    bins::sums::<G>(1, &points.iter().map(place).collect::<Vec<_>>(), &Threads::default())[0]
 }
 
 #[cfg(test)]

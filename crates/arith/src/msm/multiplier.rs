@@ -56,29 +56,7 @@ impl Multiplier {
             0 => self.window(0, width) << 1,
             _ => self.window(index * width - 1, width + 1),
         };
-        self.signed(((with_borrow + 1) >> 1) - (with_borrow >> width << width))
-    }
-
-    /// The non-zero digits of the width-`width` non-adjacent form, with their bit positions.
-    /// They are odd and below `2^(width - 1)` in magnitude; the last may stand at `bits()`.
-    pub(crate) fn odd_digits(&self, width: usize) -> impl Iterator<Item = (usize, i32)> {
-        let (bits, mut position, mut carry) = (self.bits(), 0, 0);
-        std::iter::from_fn(move || {
-            while position <= bits {
-                let value = self.window(position, width) + carry;
-                if value & 1 == 1 {
-                    carry = value >> (width - 1);
-                    position += width;
-                    return Some((position - width, self.signed(value - (carry << width))));
-                }
-                position += 1;
-            }
-            None
-        })
-    }
-
-    #[inline]
-    fn signed(&self, digit: i32) -> i32 {
+        let digit = ((with_borrow + 1) >> 1) - (with_borrow >> width << width);
         if self.negative { -digit } else { digit }
     }
 }
@@ -119,21 +97,6 @@ mod tests {
                     let digit = multiplier.digit(index, width);
                     assert!(digit.abs() <= 1 << (width - 1));
                     sum += BigInt::from(digit) << (index * width);
-                }
-                assert_eq!(sum, value(&multiplier), "width {width}");
-            }
-        }
-    }
-
-    #[test]
-    fn odd_digits_add_up_to_the_integer() {
-        for multiplier in awkward_multipliers(&mut rng(2), 300) {
-            for width in 2..=6 {
-                let mut sum = BigInt::ZERO;
-                for (position, digit) in multiplier.odd_digits(width) {
-                    assert!(digit % 2 != 0 && digit.abs() < 1 << (width - 1));
-                    assert!(position <= multiplier.bits());
-                    sum += BigInt::from(digit) << position;
                 }
                 assert_eq!(sum, value(&multiplier), "width {width}");
             }

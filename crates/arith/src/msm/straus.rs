@@ -1,63 +1,55 @@
 //! Straus's method, for many short sums at once.
 //!
-//! Each point gets a table of odd multiples. Each digit of its multiplier's non-adjacent form puts
-//! a table entry in the bin of that sum and bit, and Horner's rule runs over each sum's bins.
+//! Each point gets a table of its first multiples. Each digit of its multiplier puts a table entry
+//! in the bin of that sum and window, and Horner's rule runs over each sum's bins.
 
-use super::Term;
-use super::bins::{Bins, Signed};
+use super::bins::{self, Placement};
+use super::{Multiplier, Term};
 use crate::{Group, Threads};
 
-fn width(bits: usize) -> usize {
-    if bits <= 16 { 2 } else { 5 }
+const WIDTH: usize = 4;
+
+/// The length of a table for multipliers of so many bits: the greatest digit, as a power of two.
+fn multiples(bits: usize) -> usize {
+    if bits <= 1 { 1 } else { 1 << (WIDTH - 1) }
 }
 
 /// The time of one sum in nanoseconds.
 pub(super) fn cost<G: Group>(count: usize, bits: usize) -> f64 {
-    let (costs, width) = (G::costs(), width(bits));
-    let digits = count * bits / (width + 1);
-    let in_horner = digits.min(bits);
-    let paired = digits - in_horner + count * (1 << (width - 2));
-    paired as f64 * costs.paired_add + in_horner as f64 * costs.add + bits as f64 * costs.double
+    let (costs, windows) = (G::costs(), Multiplier::digit_count(bits, WIDTH));
+    let paired = count.saturating_sub(1) * windows + count * (multiples(bits) - 1);
+    paired as f64 * costs.paired_add
+        + (windows - 1) as f64 * (costs.add + WIDTH as f64 * costs.double)
 }
 
 pub(super) fn sums<G: Group>(lists: &[&[Term<'_, G>]]) -> Vec<G::Sum> {
     let terms = || lists.iter().copied().flatten();
     let bits = terms().map(|(_, multiplier)| multiplier.bits()).max().unwrap_or(0);
-    let width = width(bits);
-    let count = terms().count();
-    let table = odd_multiples::<G>(terms().map(|(point, _)| **point).collect(), width);
+    let (count, windows) = (terms().count(), Multiplier::digit_count(bits, WIDTH));
+    let table = table::<G>(terms().map(|(point, _)| **point).collect(), multiples(bits));
 
-    let mut placements = Vec::with_capacity(count * (bits / width + 1));
+    let mut placements = Vec::with_capacity(count * windows);
     let owners = lists.iter().enumerate().flat_map(|(sum, list)| list.iter().map(move |_| sum));
     for (index, (sum, (_, multiplier))) in owners.zip(terms()).enumerate() {
-        placements.extend(multiplier.odd_digits(width).map(|(position, digit)| {
-            let entry = digit.unsigned_abs() as usize / 2 * count + index;
-            ((sum * (bits + 1) + position) as u32, Signed::new(entry, digit < 0))
+        placements.extend((0..windows).filter_map(|window| {
+            let digit = multiplier.digit(window, WIDTH);
+            let point = &table[(digit.unsigned_abs() as usize).checked_sub(1)? * count + index];
+            Some(Placement { bin: (sum * windows + window) as u32, point, negative: digit < 0 })
         }));
     }
-    let bins = Bins::sort(lists.len() * (bits + 1), &placements);
-    let by_bit = bins.sums::<G>(|entry| &table[entry], &Threads::default());
-    by_bit.chunks(bits + 1).map(super::horner::<G>).collect()
+    let by_window = bins::sums::<G>(lists.len() * windows, &placements, &Threads::default());
+    G::horner(&by_window.chunks(windows).collect::<Vec<_>>(), WIDTH)
 }
 
-/// Extends `n` points `Pᵢ` to a table with `(2j + 1)·Pᵢ` at `j·n + i`.
-fn odd_multiples<G: Group>(mut table: Vec<G::Point>, width: usize) -> Vec<G::Point> {
+/// Extends `n` points `Pᵢ` to a table with `m·Pᵢ` at `(m - 1)·n + i`, doubling its length each round.
+fn table<G: Group>(mut table: Vec<G::Point>, multiples: usize) -> Vec<G::Point> {
     let count = table.len();
-    let size = count << (width - 2);
-    if size == count {
-        return table;
-    }
-    // The steps 2P, 4P, … live behind the table. Each step doubles the table's length.
-    table.resize(size, G::IDENTITY);
-    table.extend_from_within(..count);
-    let mut filled = count;
-    while filled < size {
-        let steps: Vec<_> = (size..size + count).map(|step| [step as u32; 2]).collect();
-        G::add_pairs(&mut table, &steps);
-        table.copy_within(..filled, filled);
-        let advance = |entry: usize| [entry as u32, (size + entry % count) as u32];
-        G::add_pairs(&mut table, &(filled..2 * filled).map(advance).collect::<Vec<_>>());
-        filled *= 2;
+    table.reserve(count * (multiples - 1));
+    while table.len() < count * multiples {
+        let filled = table.len();
+        table.extend_from_within(..);
+        let plus_greatest = |entry: usize| [entry as u32, (filled - count + entry % count) as u32];
+        G::add_pairs(&mut table, &(filled..2 * filled).map(plus_greatest).collect::<Vec<_>>());
     }
     table
 }

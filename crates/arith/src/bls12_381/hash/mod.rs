@@ -13,7 +13,7 @@ pub use expand::{Seed, Tag};
 use sswu::Sswu;
 
 use super::curves::tuned;
-use super::{Fp, Fp2, G1, G2, lanes};
+use super::{Fp, Fp2, G1, G2};
 use crate::{Affine, Curve, Field, GroupCosts, Hashable, Jacobian};
 
 /// The curve that is 11-isogenous to that of G1.
@@ -35,10 +35,6 @@ impl Curve for Cover1 {
     fn group_costs() -> GroupCosts {
         GroupCosts { double: 460.0, ..G1::group_costs() }
     }
-
-    fn add_pairs_in_lanes(points: &mut [Affine<Fp>], pairs: &[[u32; 2]]) -> Option<Vec<[u32; 2]>> {
-        lanes::add_pairs(points, pairs)
-    }
 }
 
 impl Curve for Cover2 {
@@ -49,10 +45,6 @@ impl Curve for Cover2 {
 
     fn group_costs() -> GroupCosts {
         GroupCosts { double: 1050.0, ..G2::group_costs() }
-    }
-
-    fn add_pairs_in_lanes(points: &mut [Affine<Fp2>], pairs: &[[u32; 2]]) -> Option<Vec<[u32; 2]>> {
-        lanes::add_pairs(points, pairs)
     }
 }
 

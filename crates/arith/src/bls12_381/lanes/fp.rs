@@ -19,20 +19,29 @@
 use std::arch::x86_64::*;
 use std::ops::{Add, Mul, Neg, Sub};
 
-use super::{LANES, Lanes};
+use super::power::root_power;
+use super::{LANES, Lanes, spread};
 use crate::bls12_381::Fp;
-use crate::bls12_381::fp::{MODULUS, shift_modulo};
+use crate::bls12_381::fp::{MODULUS, regroup, shift_modulo};
 use crate::cpu::Ifma;
 use crate::{Field, Ring};
 
 pub(super) const MAX_WEIGHT: u32 = 1024;
 const MASK: u64 = (1 << 52) - 1;
-const P: [u64; 8] = split(MODULUS, 0);
-const BIAS: [u64; 8] = split(MODULUS, 11);
+const P: [u64; 8] = regroup(&MODULUS, 64, 52);
+/// `2¹¹·p`.
+const BIAS: [u64; 8] = {
+    let (mut limbs, mut limb) = ([0; 8], 0);
+    while limb < 8 {
+        limbs[limb] = (P[limb] << 11 & MASK) | if limb > 0 { P[limb - 1] >> 41 } else { 0 };
+        limb += 1;
+    }
+    limbs
+};
 /// `-1 / p mod 2⁵²`.
 const REDUCER: u64 = 0x3_fffc_fffc_fffd;
 
-pub(super) type Limbs = [__m512i; 8];
+type Limbs = [__m512i; 8];
 
 #[derive(Clone, Copy)]
 pub struct FpLanes {
@@ -41,14 +50,9 @@ pub struct FpLanes {
     weight: u32,
 }
 
-/// The 52-bit limbs of `words · 2^shift`.
-const fn split(words: [u64; 6], shift: usize) -> [u64; 8] {
-    let (mut limbs, mut bit) = ([0; 8], 0);
-    while bit < 384 {
-        limbs[(bit + shift) / 52] |= (words[bit / 64] >> (bit % 64) & 1) << ((bit + shift) % 52);
-        bit += 1;
-    }
-    limbs
+/// The limbs of `2^power mod p`.
+const fn power_of_two(power: usize) -> [u64; 8] {
+    regroup(&shift_modulo([1, 0, 0, 0, 0, 0], power), 64, 52)
 }
 
 /// Repeats a block for 0 to 7. Limbs stay in registers only if every index is a constant.
@@ -134,7 +138,7 @@ macro_rules! montgomery {
 /// The product. With `LAZY` the factors may have any weight; without, they must be products.
 #[inline(never)]
 #[target_feature(enable = "avx512f,avx512ifma")]
-pub(super) fn multiply<const LAZY: bool>(a: &Limbs, b: &Limbs) -> Limbs {
+fn multiply<const LAZY: bool>(a: &Limbs, b: &Limbs) -> Limbs {
     let (a, b) = if LAZY { (factor(a), factor(b)) } else { (*a, *b) };
     let mut columns = [splat(0); 16];
     unroll!(i => { unroll!(j => { accumulate(&mut columns, i + j, a[j], b[i]) }); });
@@ -144,7 +148,7 @@ pub(super) fn multiply<const LAZY: bool>(a: &Limbs, b: &Limbs) -> Limbs {
 /// Squares `times` times. `LAZY` is as in [`multiply`].
 #[inline(never)]
 #[target_feature(enable = "avx512f,avx512ifma")]
-pub(super) fn square<const LAZY: bool>(a: &Limbs, times: usize) -> Limbs {
+fn square<const LAZY: bool>(a: &Limbs, times: usize) -> Limbs {
     let mut a = if LAZY { factor(a) } else { *a };
     for _ in 0..times {
         let mut columns = [splat(0); 16];
@@ -170,7 +174,7 @@ pub(super) fn square<const LAZY: bool>(a: &Limbs, times: usize) -> Limbs {
 /// With `t` and `tp` the top limbs of the positive value and of `p`, the estimate
 /// `⌊t·⌊2⁵² / (tp + 1)⌋ / 2⁵²⌋` is never above the quotient by `p`. As `t < 2²⁹` and `tp > 2¹⁶`, it is
 /// short by less than 1/8 before rounding.
-#[inline]
+#[inline(never)]
 #[target_feature(enable = "avx512f,avx512ifma")]
 fn reduce(limbs: &Limbs) -> Limbs {
     let positive = carry(limbwise(constant(&BIAS), limbs, |a, b| _mm512_add_epi64(a, b)));
@@ -204,6 +208,7 @@ fn transpose(mut rows: Limbs) -> Limbs {
     rows
 }
 
+#[inline(never)]
 #[target_feature(enable = "avx512f,avx512ifma")]
 fn load(elements: [&Fp; LANES]) -> Limbs {
     let mut rows = [splat(0); 8];
@@ -221,6 +226,7 @@ fn load(elements: [&Fp; LANES]) -> Limbs {
     limbs
 }
 
+#[inline(never)]
 #[target_feature(enable = "avx512f,avx512ifma")]
 fn store(limbs: &Limbs) -> [Fp; LANES] {
     let reduced = reduce(limbs);
@@ -273,12 +279,17 @@ impl FpLanes {
         // SAFETY: `self` proves the instructions.
         Self::new(unsafe { reduce(&self.limbs) })
     }
+}
 
-    /// Applies a function that takes a product and returns one.
-    #[inline(always)]
-    pub(super) fn map_product(self, function: impl FnOnce(&Limbs) -> Limbs) -> Self {
-        Self::new(function(&self.reduce().limbs))
-    }
+/// Raises up to eight values to the power `(p + 1) / 4`.
+#[target_feature(enable = "avx512f,avx512ifma")]
+pub(super) fn roots_up_to_sign(cpu: Ifma, values: &mut [Fp]) {
+    let power = root_power(
+        &FpLanes::load(cpu, spread(values, |value| value)).limbs,
+        |value, times| *value = square::<false>(value, times),
+        |value, factor| *value = multiply::<false>(value, factor),
+    );
+    values.copy_from_slice(&FpLanes::new(power).store()[..values.len()]);
 }
 
 impl Add for FpLanes {
@@ -357,8 +368,8 @@ impl Lanes for FpLanes {
 
     #[inline(always)]
     fn rescale(self, up: bool) -> Self {
-        const UP: [u64; 8] = split(shift_modulo([1, 0, 0, 0, 0, 0], 416 + 32), 0);
-        const DOWN: [u64; 8] = split(shift_modulo([1, 0, 0, 0, 0, 0], 416 - 32), 0);
+        const UP: [u64; 8] = power_of_two(416 + 32);
+        const DOWN: [u64; 8] = power_of_two(416 - 32);
         // SAFETY: `self` proves the instructions.
         self * Self::new(unsafe { constant(if up { &UP } else { &DOWN }) })
     }

@@ -24,6 +24,20 @@ impl Fp2Lanes {
     }
 }
 
+#[inline(never)]
+#[target_feature(enable = "avx512f,avx512ifma")]
+fn multiply(a: &Fp2Lanes, b: &Fp2Lanes) -> Fp2Lanes {
+    let (reals, imaginaries) = (a.re * b.re, a.im * b.im);
+    let crossed = (a.re + a.im) * (b.re + b.im);
+    Fp2Lanes { re: reals - imaginaries, im: crossed - reals - imaginaries }
+}
+
+#[inline(never)]
+#[target_feature(enable = "avx512f,avx512ifma")]
+fn square(a: &Fp2Lanes) -> Fp2Lanes {
+    Fp2Lanes { re: (a.re + a.im) * (a.re - a.im), im: a.re.double() * a.im }
+}
+
 impl Add for Fp2Lanes {
     type Output = Self;
 
@@ -56,16 +70,16 @@ impl Mul for Fp2Lanes {
 
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        let (reals, imaginaries) = (self.re * other.re, self.im * other.im);
-        let crossed = (self.re + self.im) * (other.re + other.im);
-        Self { re: reals - imaginaries, im: crossed - reals - imaginaries }
+        // SAFETY: `self` proves the instructions.
+        unsafe { multiply(&self, &other) }
     }
 }
 
 impl Ring for Fp2Lanes {
     #[inline(always)]
     fn square(self) -> Self {
-        Self { re: (self.re + self.im) * (self.re - self.im), im: self.re.double() * self.im }
+        // SAFETY: `self` proves the instructions.
+        unsafe { square(&self) }
     }
 }
 

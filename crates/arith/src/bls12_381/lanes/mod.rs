@@ -1,9 +1,10 @@
-//! Eight independent computations at a time, with AVX-512 IFMA.
+//! Independent computations side by side: eight with AVX-512 IFMA, or four square roots with AVX2.
 //!
 //! These functions are the only way into the kernels. Each checks the processor, does the work that
 //! fills enough lanes to pay, and leaves the rest to its caller's portable code.
 #![allow(unsafe_code)]
 
+mod avx2;
 mod fp;
 mod fp12;
 mod fp2;
@@ -14,7 +15,7 @@ mod power;
 mod tests;
 
 use super::{Fp, Fp2, Fp12};
-use crate::cpu::Ifma;
+use crate::cpu::{Avx2, Ifma};
 use crate::{Affine, Field, Jacobian, Ring};
 
 const LANES: usize = 8;
@@ -65,40 +66,68 @@ fn spread<'a, T, U>(items: &'a [T], part: impl Fn(&'a T) -> &'a U) -> [&'a U; LA
     std::array::from_fn(|lane| part(&items[lane.min(items.len() - 1)]))
 }
 
-/// The token, and how many of `count` values make vectors of at least `fewest` lanes.
-fn share(count: usize, fewest: usize) -> Option<(Ifma, usize)> {
-    let spare = count % LANES;
-    Ifma::detect().map(|cpu| (cpu, if spare < fewest { count - spare } else { count }))
+/// How many of `count` values make vectors with at least `fewest` of their `width` lanes in use.
+fn share(count: usize, width: usize, fewest: usize) -> usize {
+    let spare = count % width;
+    if spare < fewest { count - spare } else { count }
 }
 
-/// Whether the kernels would take any of `count` values.
+/// The token, and how many of `count` values the IFMA kernels take.
+fn ifma_share(count: usize) -> Option<(Ifma, usize)> {
+    Ifma::detect().map(|cpu| (cpu, share(count, LANES, FEWEST_LANES)))
+}
+
+/// Whether the IFMA kernels would take any of `count` values.
 pub(super) fn pay_off_for(count: usize) -> bool {
-    share(count, FEWEST_LANES).is_some_and(|(_, taken)| taken > 0)
+    ifma_share(count).is_some_and(|(_, taken)| taken > 0)
 }
 
 /// Runs `kernel` on the vectors that pay, and returns the other values.
-fn in_place<T>(values: &mut [T], fewest: usize, kernel: impl Fn(Ifma, &mut [T])) -> &mut [T] {
-    let Some((cpu, taken)) = share(values.len(), fewest) else { return values };
-    let (taken, rest) = values.split_at_mut(taken);
-    taken.chunks_mut(LANES).for_each(|vector| kernel(cpu, vector));
+fn in_place<T>(
+    values: &mut [T],
+    width: usize,
+    fewest: usize,
+    kernel: impl FnMut(&mut [T]),
+) -> &mut [T] {
+    let (taken, rest) = values.split_at_mut(share(values.len(), width, fewest));
+    taken.chunks_mut(width).for_each(kernel);
     rest
 }
 
 /// Raises values to the power `(p + 1) / 4`, and returns those that it left alone.
-pub(super) fn roots_up_to_sign(values: &mut [Fp]) -> &mut [Fp] {
-    // SAFETY: the token proves the instructions.
-    in_place(values, 2, |cpu, vector| unsafe { power::roots_up_to_sign(cpu, vector) })
+pub(super) fn roots_up_to_sign(mut values: &mut [Fp]) -> &mut [Fp] {
+    if let Some(cpu) = Ifma::detect() {
+        // SAFETY: the token proves the instructions.
+        values = in_place(values, LANES, avx2::LANES + 1, |vector| unsafe {
+            fp::roots_up_to_sign(cpu, vector)
+        });
+    }
+    let Some(cpu) = Avx2::detect() else { return values };
+    in_place(values, avx2::LANES, 2, |vector| avx2::roots_up_to_sign(cpu, vector))
 }
 
 /// Raises cyclotomic values to the power `|z|`, and returns those that it left alone.
 pub(super) fn power_z_magnitude(values: &mut [Fp12]) -> &mut [Fp12] {
+    let Some(cpu) = Ifma::detect() else { return values };
     // SAFETY: the token proves the instructions.
-    in_place(values, FEWEST_LANES, |cpu, vector| unsafe { fp12::power_z_magnitude(cpu, vector) })
+    in_place(values, LANES, FEWEST_LANES, |vector| unsafe { fp12::power_z_magnitude(cpu, vector) })
+}
+
+/// Horner's rule for the first so many sums. A result with `z = 0` means nothing.
+pub(super) fn horner<F: Vectorised>(
+    sums: &[&[Affine<F>]],
+    width: usize,
+    a: Option<F>,
+) -> Vec<Jacobian<F>> {
+    let Some((cpu, taken)) = ifma_share(sums.len()) else { return Vec::new() };
+    // SAFETY: the token proves the instructions.
+    let vector = |sums| unsafe { points::horner::<F::Lanes>(cpu, sums, width, a) };
+    sums[..taken].chunks(LANES).flat_map(vector).take(taken).collect()
 }
 
 /// `|z|·P` for the first so many points of a curve with `a = 0`. A result with `z = 0` means nothing.
 pub(super) fn times_z_magnitude<F: Vectorised>(points: &[Jacobian<F>]) -> Vec<Jacobian<F>> {
-    let Some((cpu, taken)) = share(points.len(), FEWEST_LANES) else { return Vec::new() };
+    let Some((cpu, taken)) = ifma_share(points.len()) else { return Vec::new() };
     let mut products = points[..taken].to_vec();
     for vector in products.chunks_mut(LANES) {
         // SAFETY: the token proves the instructions.

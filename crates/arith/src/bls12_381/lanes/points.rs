@@ -21,10 +21,46 @@ pub(super) fn times_z_magnitude<L: Lanes>(cpu: Ifma, points: &mut [Jacobian<L::E
             product = Chord::between(&product, &base).finish();
         }
     }
-    let (x, y, z) = (product.x.store(), product.y.store(), product.z.store());
-    for (lane, point) in points.iter_mut().enumerate() {
-        *point = Jacobian { x: x[lane], y: y[lane], z: z[lane] };
+    points.copy_from_slice(&store(&product)[..points.len()]);
+}
+
+#[inline(always)]
+fn store<L: Lanes>(points: &Jacobian<L>) -> [Jacobian<L::Element>; LANES] {
+    let (x, y, z) = (points.x.store(), points.y.store(), points.z.store());
+    std::array::from_fn(|lane| Jacobian { x: x[lane], y: y[lane], z: z[lane] })
+}
+
+#[inline(always)]
+fn blend<L: Lanes>(points: &Jacobian<L>, mask: u8, others: &Jacobian<L>) -> Jacobian<L> {
+    let [x, y, z] = [(points.x, others.x), (points.y, others.y), (points.z, others.z)];
+    Jacobian { x: x.0.blend(mask, x.1), y: y.0.blend(mask, y.1), z: z.0.blend(mask, z.1) }
+}
+
+/// `Σ 2^(width·i)·points[i]` for up to eight lists of one length. A lane that meets an exception,
+/// or no point at all, ends with `z = 0`.
+#[target_feature(enable = "avx512f,avx512ifma")]
+pub(super) fn horner<L: Lanes>(
+    cpu: Ifma,
+    lists: &[&[Affine<L::Element>]],
+    width: usize,
+    a: Option<L::Element>,
+) -> [Jacobian<L::Element>; LANES] {
+    let splat = |value: L::Element| L::load(cpu, [&value; LANES]);
+    let (zero, one, a) = (splat(L::Element::ZERO), splat(L::Element::ONE), a.map(splat));
+    let (mut sum, mut started) = (Jacobian { x: zero, y: zero, z: zero }, 0u8);
+    for place in (0..lists[0].len()).rev() {
+        for _ in 0..if started == 0 { 0 } else { width } {
+            sum = sum.double(a);
+        }
+        let points = spread(lists, |list| &list[place]);
+        let finite: u8 = (0..LANES).map(|lane| u8::from(!points[lane].is_identity()) << lane).sum();
+        let x = L::load(cpu, points.map(|point| &point.x));
+        let y = L::load(cpu, points.map(|point| &point.y));
+        sum = blend(&sum, finite & started, &Chord::to_affine(&sum, &Affine { x, y }).finish());
+        sum = blend(&sum, finite & !started, &Jacobian { x, y, z: one });
+        started |= finite;
     }
+    store(&sum)
 }
 
 /// The vector twin of `add_affine_pairs`, for pairs of finite points with different `x`.

@@ -2,11 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::fp::{FpLanes, multiply, square};
-use super::{Lanes, spread};
-use crate::bls12_381::Fp;
 use crate::bls12_381::fp::MODULUS;
-use crate::cpu::Ifma;
 
 const WINDOW: usize = 5;
 
@@ -27,24 +23,27 @@ static DIGITS: LazyLock<Vec<(usize, usize)>> = LazyLock::new(|| {
     digits
 });
 
-#[target_feature(enable = "avx512f,avx512ifma")]
-pub(super) fn roots_up_to_sign(cpu: Ifma, values: &mut [Fp]) {
-    let roots = FpLanes::load(cpu, spread(values, |value| value)).map_product(|base| {
-        let step = square::<false>(base, 1);
-        let mut odd_powers = [*base; 1 << (WINDOW - 1)];
-        for index in 1..odd_powers.len() {
-            odd_powers[index] = multiply::<false>(&odd_powers[index - 1], &step);
-        }
-        let (mut position, first) = DIGITS[0];
-        let mut power = odd_powers[first / 2];
-        for &(next, digit) in &DIGITS[1..] {
-            power = multiply::<false>(
-                &square::<false>(&power, position - next),
-                &odd_powers[digit / 2],
-            );
-            position = next;
-        }
-        square::<false>(&power, position)
-    });
-    values.copy_from_slice(&roots.store()[..values.len()]);
+/// `square` squares in place so many times, and `multiply` multiplies in place.
+#[inline(always)]
+pub(super) fn root_power<V: Copy>(
+    base: &V,
+    square: impl Fn(&mut V, usize),
+    multiply: impl Fn(&mut V, &V),
+) -> V {
+    let mut step = *base;
+    square(&mut step, 1);
+    let mut odd_powers = [*base; 1 << (WINDOW - 1)];
+    for index in 1..odd_powers.len() {
+        odd_powers[index] = odd_powers[index - 1];
+        multiply(&mut odd_powers[index], &step);
+    }
+    let (mut position, first) = DIGITS[0];
+    let mut power = odd_powers[first / 2];
+    for &(next, digit) in &DIGITS[1..] {
+        square(&mut power, position - next);
+        multiply(&mut power, &odd_powers[digit / 2]);
+        position = next;
+    }
+    square(&mut power, position);
+    power
 }

@@ -1,13 +1,24 @@
 //! The kernels against their portable twins, lane by lane.
 
+use std::io::Write;
+
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::fp::{FpLanes, MAX_WEIGHT};
 use super::*;
 use crate::bls12_381::{G1, G2};
-use crate::testing::{Sample, awkward_points, ifma_or_notice, rng};
+use crate::group::plain_horner;
+use crate::testing::{Sample, awkward_points, rng};
 use crate::weierstrass::add_affine_pairs;
-use crate::{Curve, Group};
+use crate::{Curve, Group, Hashable};
+
+/// The token, or a notice that the test runner does not capture.
+fn or_notice<T>(token: Option<T>) -> Option<T> {
+    token.or_else(|| {
+        writeln!(std::io::stderr(), "SKIPPED: no {} here", std::any::type_name::<T>()).ok();
+        None
+    })
+}
 
 fn arithmetic_agrees<F: Vectorised + Sample>(cpu: Ifma) {
     let mut rng = rng(14);
@@ -26,14 +37,14 @@ fn arithmetic_agrees<F: Vectorised + Sample>(cpu: Ifma) {
 
 #[test]
 fn field_arithmetic_agrees_on_boundary_values() {
-    let Some(cpu) = ifma_or_notice() else { return };
+    let Some(cpu) = or_notice(Ifma::detect()) else { return };
     arithmetic_agrees::<Fp>(cpu);
     arithmetic_agrees::<Fp2>(cpu);
 }
 
 #[test]
 fn the_heaviest_operands_allowed_are_handled() {
-    let Some(cpu) = ifma_or_notice() else { return };
+    let Some(cpu) = or_notice(Ifma::detect()) else { return };
     fn heaviest<F: Ring>(value: F) -> F {
         (0..MAX_WEIGHT.ilog2()).fold(value, |sum, _| sum.double())
     }
@@ -48,13 +59,49 @@ fn the_heaviest_operands_allowed_are_handled() {
     }
 }
 
-#[test]
-fn roots_agree() {
-    let Some(_) = ifma_or_notice() else { return };
-    let values = Fp::awkward(&mut rng(16), 46);
+fn roots_agree(width: usize, kernel: impl FnMut(&mut [Fp])) {
+    let values = Fp::awkward(&mut rng(16), 500);
     let mut roots = values.clone();
-    assert!(roots_up_to_sign(&mut roots).is_empty());
+    roots.chunks_mut(width).for_each(kernel);
     assert_eq!(roots, values.iter().map(|value| value.root_up_to_sign()).collect::<Vec<_>>());
+}
+
+#[test]
+fn roots_agree_with_ifma() {
+    let Some(cpu) = or_notice(Ifma::detect()) else { return };
+    // SAFETY: the token proves the instructions.
+    roots_agree(LANES, |vector| unsafe { fp::roots_up_to_sign(cpu, vector) });
+}
+
+#[test]
+fn roots_agree_with_avx2() {
+    let Some(cpu) = or_notice(Avx2::detect()) else { return };
+    roots_agree(avx2::LANES, |vector| avx2::roots_up_to_sign(cpu, vector));
+}
+
+fn horner_agrees<C: Curve<Field: Vectorised + Sample>>() {
+    let mut rng = rng(18);
+    let mut pool = awkward_points::<C>(&mut rng, 1);
+    // With width 1, the double of a point meets itself and its opposite.
+    let double = C::normalize(&[C::double(&C::lift(&pool[0]))])[0];
+    pool.extend([double, -double]);
+    let lists: Vec<_> =
+        (0..203).map(|_| [(); 4].map(|()| *pool.choose(&mut rng).unwrap())).collect();
+    let lists: Vec<_> = lists.iter().map(|list| &list[..]).collect();
+    let in_lanes = horner(&lists, 1, C::A);
+    let marked = in_lanes.iter().filter(|sum| sum.z.is_zero()).count();
+    assert!(in_lanes.len() == lists.len() && marked > 10 && marked < 100, "{marked}");
+    for width in [1, 4] {
+        let plain: Vec<_> = lists.iter().map(|list| plain_horner::<C>(list, width)).collect();
+        assert_eq!(C::normalize(&C::horner(&lists, width)), C::normalize(&plain));
+    }
+}
+
+#[test]
+fn horner_agrees_and_marks_its_exceptions() {
+    let Some(_) = or_notice(Ifma::detect()) else { return };
+    horner_agrees::<G1>();
+    horner_agrees::<<G2 as Hashable>::Cover>();
 }
 
 fn additions_agree<C: Curve<Field: Vectorised + Sample>>() {
@@ -81,7 +128,7 @@ fn additions_agree<C: Curve<Field: Vectorised + Sample>>() {
 
 #[test]
 fn additions_agree_with_equal_opposite_and_neutral_points_among_them() {
-    let Some(_) = ifma_or_notice() else { return };
+    let Some(_) = or_notice(Ifma::detect()) else { return };
     additions_agree::<G1>();
     additions_agree::<G2>();
 }
