@@ -20,9 +20,9 @@ use crate::warm;
 const JOB_FLAG: &str = "--job";
 
 #[derive(Clone, Copy)]
-pub(crate) enum Job {
+pub(crate) enum Job<'a> {
     Peer(Call),
-    Sigsieve { kernels: &'static str, threads: usize },
+    Sigsieve { kernels: &'a str, threads: usize },
 }
 
 #[derive(Clone, Copy, Deserialize, Serialize)]
@@ -34,9 +34,8 @@ pub(crate) struct Usage {
 
 /// The kernels that this machine can run, the best first.
 pub(crate) fn kernels() -> Vec<&'static str> {
-    let mut kernels = vec![sigsieve::kernels(), "portable"];
-    kernels.dedup();
-    kernels
+    let all = ["avx512-ifma", "avx2", "portable"];
+    all.into_iter().skip_while(|&name| name != sigsieve::kernels()).collect()
 }
 
 pub(crate) fn cpu_seconds() -> f64 {
@@ -59,7 +58,7 @@ pub(crate) fn start<T: DeserializeOwned>(kernels: &str, arguments: &[&str]) -> R
     Ok(serde_json::from_slice(&output.stdout)?)
 }
 
-impl Job {
+impl Job<'_> {
     /// Runs the job, and fails unless every verdict is right.
     pub(crate) fn run(self, sample: &Sample) -> Result<Usage> {
         let verdicts = sample.path.with_extension("verdicts");

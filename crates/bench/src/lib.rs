@@ -42,6 +42,10 @@ struct Options {
     #[arg(long, value_delimiter = ',', default_values = data::WORKLOADS)]
     workloads: Vec<String>,
 
+    /// The kernels to measure
+    #[arg(long, value_delimiter = ',', default_values = jobs::kernels(), value_parser = jobs::kernels())]
+    kernels: Vec<String>,
+
     /// Records in a file, in place of each experiment's own number
     #[arg(long)]
     count: Option<usize>,

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::data::{Data, Sample};
-use crate::jobs::{self, Job, Usage, kernels};
+use crate::jobs::{self, Job, Usage};
 use crate::peer::Call;
 use crate::table::{self, median};
 use crate::{Options, warm};
@@ -12,14 +12,14 @@ use crate::{Options, warm};
 struct Runs(Vec<Vec<Usage>>);
 
 impl Runs {
-    fn interleaved(jobs: &[Job], sample: &Sample, options: &Options) -> Result<Self> {
+    fn interleaved(jobs: &[Job<'_>], sample: &Sample, options: &Options) -> Result<Self> {
         let run = |_| jobs.iter().map(|job| job.run(sample)).collect();
         (0..options.runs).map(run).collect::<Result<_>>().map(Self)
     }
 
     /// The peer first, then sigsieve on one thread with each set of kernels.
     fn beside(peer: Call, sample: &Sample, options: &Options) -> Result<Self> {
-        let ours = kernels().into_iter().map(|kernels| Job::Sigsieve { kernels, threads: 1 });
+        let ours = options.kernels.iter().map(|kernels| Job::Sigsieve { kernels, threads: 1 });
         Self::interleaved(
             &[Job::Peer(peer)].into_iter().chain(ours).collect::<Vec<_>>(),
             sample,
@@ -46,17 +46,17 @@ fn standard_sample(workload: &str, options: &Options, data: &Data) -> Result<Sam
     data.valid(workload, options.count.unwrap_or(standard))
 }
 
-fn both_kernels(ratios: impl IntoIterator<Item = f64>) -> String {
+fn by_kernels(ratios: impl IntoIterator<Item = f64>) -> String {
     ratios.into_iter().map(|ratio| format!("{ratio:.2}")).collect::<Vec<_>>().join(" / ")
 }
 
 fn start_by_workload(title: &str, first_column: &str, options: &Options) {
     let columns = [first_column].into_iter().chain(options.workloads.iter().map(String::as_str));
-    table::start(&format!("{title} ({})", kernels().join(" / ")), columns);
+    table::start(&format!("{title} ({})", options.kernels.join(" / ")), columns);
 }
 
 pub(crate) fn workloads(options: &Options, data: &Data) -> Result<()> {
-    let ours = kernels().into_iter().flat_map(|kernels| [format!("{kernels} µs"), "ratio".into()]);
+    let ours = options.kernels.iter().flat_map(|kernels| [format!("{kernels} µs"), "ratio".into()]);
     let columns = ["workload", "records", "blst µs"].map(String::from).into_iter().chain(ours);
     table::start("CPU time a record, beside blst's batch call", columns);
     for workload in &options.workloads {
@@ -67,7 +67,7 @@ pub(crate) fn workloads(options: &Options, data: &Data) -> Result<()> {
             sample.count.to_string(),
             format!("{:.0}", runs.micros(0, &sample)),
         ];
-        for job in 1..=kernels().len() {
+        for job in 1..=options.kernels.len() {
             cells.extend([
                 format!("{:.1}", runs.micros(job, &sample)),
                 format!("{:.2}", runs.cpu_ratio(job)),
@@ -90,7 +90,7 @@ pub(crate) fn bad(options: &Options, data: &Data) -> Result<()> {
         for workload in &options.workloads {
             let runs =
                 Runs::beside(Call::OneByOne, &data.with_bad(workload, count, rate)?, options)?;
-            cells.push(both_kernels((1..=kernels().len()).map(|job| runs.cpu_ratio(job))));
+            cells.push(by_kernels((1..=options.kernels.len()).map(|job| runs.cpu_ratio(job))));
         }
         table::row(&cells);
     }
@@ -105,8 +105,8 @@ pub(crate) fn sizes(options: &Options, data: &Data) -> Result<()> {
         for workload in &options.workloads {
             let path = data.valid(workload, count)?.path;
             let arguments = ["warm", &path.to_string_lossy(), &size, &options.runs.to_string()];
-            let ratios = kernels().into_iter().map(|kernels| jobs::start(kernels, &arguments));
-            cells.push(both_kernels(ratios.collect::<Result<Vec<_>>>()?));
+            let ratios = options.kernels.iter().map(|kernels| jobs::start(kernels, &arguments));
+            cells.push(by_kernels(ratios.collect::<Result<Vec<_>>>()?));
         }
         table::row(&cells);
     }
@@ -118,21 +118,21 @@ pub(crate) fn threads(options: &Options, data: &Data) -> Result<()> {
     let mut cells = vec!["2".into()];
     for workload in &options.workloads {
         let sample = standard_sample(workload, options, data)?;
-        let gain = |kernels| {
+        let gain = |kernels: &String| {
             let jobs = [1, 2].map(|threads| Job::Sigsieve { kernels, threads });
             Ok(Runs::interleaved(&jobs, &sample, options)?.ratio(1, |usage| usage.wall_seconds))
         };
-        cells.push(both_kernels(kernels().into_iter().map(gain).collect::<Result<Vec<_>>>()?));
+        cells.push(by_kernels(options.kernels.iter().map(gain).collect::<Result<Vec<_>>>()?));
     }
     table::row(&cells);
     Ok(())
 }
 
 pub(crate) fn scale(options: &Options, data: &Data) -> Result<()> {
-    let title = format!("One run on two threads, with the {} kernels", sigsieve::kernels());
+    let title = format!("One run on two threads, with the {} kernels", options.kernels[0]);
     table::start(&title, ["input", "records", "CPU seconds", "peak MiB"]);
     let measure = |name: &str, sample: &Sample| -> Result<()> {
-        let usage = Job::Sigsieve { kernels: sigsieve::kernels(), threads: 2 }.run(sample)?;
+        let usage = Job::Sigsieve { kernels: &options.kernels[0], threads: 2 }.run(sample)?;
         let peak = usage.peak_mib.map_or("unknown".into(), |peak| format!("{peak:.0}"));
         table::row(&[
             name.into(),
