@@ -83,42 +83,32 @@ impl<V: Variant> Verifier<V> {
         made
     }
 
-    fn equations(
+    fn equations<'a>(
         &self,
-        records: &[Shaped<'_>],
+        records: &[Shaped<'a>],
         keys: &ResolvedKeys<Key<V>, Flaw>,
     ) -> Vec<Result<Equation<V>, Verdict>> {
-        let right_side = |shaped: &Shaped<'_>| -> Result<Few<_>, Verdict> {
+        let right_side = |shaped: &Shaped<'a>| {
             let (record, first_key) = shaped.clone()?;
             let own_keys =
                 (first_key..first_key + record.keys.as_slice().len()).map(|index| keys.get(index));
-            let hash = |Signed { key, prefix, message }: Signed<'_, V>| {
-                (self.prepared_tag.seed::<V::Signatures>(&prefix, message), key)
-            };
-            Ok(self
-                .rules
-                .signed(record, own_keys, msm::total::<V::Keys>)?
-                .into_iter()
-                .map(hash)
-                .collect())
+            Ok((self.rules.signed(record, own_keys, msm::total::<V::Keys>)?, &record.signature[..]))
         };
-        let right_sides: Vec<_> = records.iter().map(right_side).collect();
-        // A record that has failed already gets no bytes, and so costs no square root.
-        let encodings: Vec<&[u8]> = std::iter::zip(records, &right_sides)
-            .map(
-                |pair| {
-                    if let (Ok((record, _)), Ok(_)) = pair { &record.signature[..] } else { &[] }
-                },
-            )
-            .collect();
-        let signatures = V::Signatures::decode_all(&encodings).into_iter().zip(&encodings);
-        let equation = |(hashes, (decoded, bytes)): (Result<_, _>, (_, &&[u8]))| {
-            let hashes = hashes?;
-            let signature = finite::<V::Signatures>(decoded)
-                .map_err(|flaw| flaw.of_signature::<V::Signatures>(bytes))?;
-            Ok(Equation { signature, hashes })
+        let right_sides: Vec<Result<_, Verdict>> = records.iter().map(right_side).collect();
+        let encodings: Vec<_> =
+            right_sides.iter().flatten().map(|&(_, signature)| signature).collect();
+        let mut signatures = V::Signatures::decode_all(&encodings).into_iter();
+        let hash = |Signed { key, prefix, message }: Signed<'_, V>| {
+            (self.prepared_tag.seed::<V::Signatures>(&prefix, message), key)
         };
-        right_sides.into_iter().zip(signatures).map(equation).collect()
+        let equation = |right_side: Result<(Few<_>, _), _>| {
+            let (signed, bytes) = right_side?;
+            let signature =
+                finite::<V::Signatures>(signatures.next().expect("a result for each encoding"))
+                    .map_err(|flaw| flaw.of_signature::<V::Signatures>(bytes))?;
+            Ok(Equation { signature, hashes: signed.into_iter().map(hash).collect() })
+        };
+        right_sides.into_iter().map(equation).collect()
     }
 }
 

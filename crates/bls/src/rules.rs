@@ -13,6 +13,9 @@ use crate::Defence;
 use crate::points::Flaw;
 use crate::variant::{Key, Variant};
 
+/// Without this limit, one record could ask for terabytes to be hashed.
+const AUGMENTED_BYTES: u64 = 1 << 32;
+
 pub(crate) struct Rules<V: Variant> {
     pub(crate) defence: Defence,
     /// The only key that counts, if any. One that is no key of this variant matches nothing.
@@ -56,6 +59,12 @@ impl<V: Variant> Rules<V> {
                     keys.max(1)
                 );
                 return Err(reject(Reason::LengthMismatch, detail));
+            }
+            (_, Values::One(message))
+                if self.defence == Defence::Augmented
+                    && keys as u64 * message.len() as u64 > AUGMENTED_BYTES =>
+            {
+                (Reason::TooLarge, "message, hashed once for each key, comes to more than 4 GiB")
             }
             _ => return Ok(()),
         };

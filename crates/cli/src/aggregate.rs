@@ -37,23 +37,32 @@ struct Gathered {
 }
 
 impl Gathered {
-    /// Keeps one copy of the message for as long as all are the same.
     fn add(&mut self, record: &Record) -> Result<()> {
-        for (key, message) in
-            record.keys().zip(record.messages().collect::<Vec<_>>().into_iter().cycle())
-        {
-            if self.messages != [message] {
-                for _ in self.messages.len()..self.keys.len() {
-                    let shared = self.counted(self.messages[0].clone())?;
-                    self.messages.push(shared);
+        let mut keys = record.keys();
+        let keys_for_each = keys.len() / record.messages().len();
+        for message in record.messages() {
+            // One copy of the message serves for as long as all are the same.
+            let is_shared = self.keys.is_empty() || self.messages == [message];
+            for key in keys.by_ref().take(keys_for_each) {
+                if !is_shared || self.keys.is_empty() {
+                    self.add_message(message)?;
                 }
-                let message = self.counted(message.to_vec())?;
-                self.messages.push(message);
+                let key = self.counted(key.to_vec())?;
+                self.keys.push(key);
             }
-            let key = self.counted(key.to_vec())?;
-            self.keys.push(key);
         }
         self.signatures.push(record.signature().to_vec());
+        Ok(())
+    }
+
+    /// Adds the next key's message, after giving each earlier key its own copy of theirs.
+    fn add_message(&mut self, message: &[u8]) -> Result<()> {
+        for _ in self.messages.len()..self.keys.len() {
+            let shared = self.counted(self.messages[0].clone())?;
+            self.messages.push(shared);
+        }
+        let message = self.counted(message.to_vec())?;
+        self.messages.push(message);
         Ok(())
     }
 

@@ -89,8 +89,9 @@ pub(crate) fn read_secret(path: &Path) -> Result<SecretKey> {
         serde_json::from_slice(without_mark(&contents)).map_err(|_| damaged())?;
     let scheme: Scheme =
         scheme.parse().map_err(|_| anyhow!("{name} is a key of an unknown scheme"))?;
-    let secret = Zeroizing::new(base16ct::mixed::decode_vec(secret).map_err(|_| damaged())?);
-    SecretKey::from_bytes(scheme, &secret).with_context(damaged)
+    let mut buffer = Zeroizing::new(vec![0; secret.len()]);
+    let secret = base16ct::mixed::decode(secret, &mut buffer).map_err(|_| damaged())?;
+    SecretKey::from_bytes(scheme, secret).with_context(damaged)
 }
 
 /// A public key, given as itself or as a file that holds it.

@@ -72,7 +72,10 @@ pub fn run(arguments: impl IntoIterator<Item: Into<OsString> + Clone>, console: 
     let result = match Program::try_parse_from(arguments) {
         Ok(program) => program.command.run(&mut Console { out: &mut out, err, interactive }),
         Err(usage) if usage.use_stderr() => {
-            write!(err, "{}", usage.render()).ok();
+            // The message may repeat an argument, and a shell makes arguments of file names.
+            for line in usage.render().to_string().split_terminator('\n') {
+                writeln!(err, "{}", escape::Plain(line)).ok();
+            }
             return COULD_NOT_DO_THE_JOB;
         }
         Err(help) => write!(out, "{}", help.render()).map(|()| Status::Success).map_err(Into::into),

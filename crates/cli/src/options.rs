@@ -42,6 +42,12 @@ pub(crate) struct Rules {
 }
 
 impl Rules {
+    /// What a user should know about these rules.
+    pub(crate) fn warning(&self) -> Option<&'static str> {
+        let text = "with --dst and no --scheme, a signature of one scheme can pass under another";
+        (self.dst.is_some() && self.scheme.is_none()).then_some(text)
+    }
+
     pub(crate) fn builder(&self) -> Builder {
         let mut builder = Verifier::builder().keys_proven(self.keys_proven);
         if let Some(scheme) = &self.scheme {

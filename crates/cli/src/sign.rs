@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 use sigsieve::{Encoding, Record, Scheme};
 
@@ -62,10 +62,6 @@ impl Subject {
             let mut message = Vec::new();
             input::read_whole(&path, record_line::LONGEST_LINE, &mut message)
                 .with_context(|| format!("cannot read {}", path.display()))?;
-            ensure!(
-                !key_file::holds_secret(&message),
-                "the message is a secret key file, and the record would show it"
-            );
             return Ok(Some(message));
         }
         let decode = |text: String| {
@@ -86,6 +82,9 @@ impl Arguments {
         }
         let encoding = self.spelling.encoding();
         let record = match self.subject.message(encoding)? {
+            Some(message) if key_file::holds_secret(&message) => {
+                bail!("the message is a secret key file, and the record would show it")
+            }
             Some(message) => Record::from_signature(key.sign(&message)).with_message(message),
             None => Record::from_signature(key.prove_possession()?),
         };

@@ -100,6 +100,9 @@ impl Arguments {
     pub(crate) fn run(self, console: &mut Console<'_>) -> Result<Status> {
         let started = Instant::now();
         let verifier = self.verifier()?;
+        if let Some(warning) = self.rules.warning() {
+            writeln!(console.err, "sigsieve: warning: {warning}").ok();
+        }
         let inputs = Inputs::new(self.files)?;
         let mut reports = inputs.verify(&verifier, self.spelling.encoding());
         let mut bar = ProgressBar::hidden();

@@ -191,6 +191,11 @@ impl<'a, E: Pairing> Residues<'a, E> {
     }
 
     fn miller_round(&mut self, parts: &[&[Piece]], task_size: usize, mode: Mode) -> Vec<E::Miller> {
+        if self.batch.plan.order.len() == 1 {
+            // One claim gets one test, and may be an aggregate too large to keep anything of.
+            self.g1.forget();
+            self.g2.forget();
+        }
         let stars = &self.batch.plan.stars;
         let pieces: Vec<_> = parts.iter().copied().flatten().collect();
         let centres = |leaves| {

@@ -57,7 +57,8 @@ struct Cut<R> {
 
 /// Whether each claim fails.
 pub(crate) fn search<T: Tests>(tests: &mut T, history: &mut History, threads: usize) -> Vec<bool> {
-    let mut fails = vec![false; tests.len()];
+    // Every claim fails until a test clears it.
+    let mut fails = vec![true; tests.len()];
     let mut sizer = Sizer::default();
     let probe = probe_length(tests, history);
     // A stack, with the leftmost range on top.
@@ -144,8 +145,8 @@ fn run_wave<T: Tests>(
     let mut still_open = Vec::new();
     let mut settle = |range: Range<usize>, residue: Option<T::Residue>| match &residue {
         _ if range.is_empty() => {}
-        Some(residue) if T::is_neutral(residue) => {}
-        Some(_) if range.len() == 1 => fails[range.start] = true,
+        Some(residue) if T::is_neutral(residue) => fails[range].fill(false),
+        Some(_) if range.len() == 1 => {}
         _ => still_open.push(Open { range, residue }),
     };
     for Cut { open, groups, alone } in cuts {

@@ -68,6 +68,12 @@ impl<'a, G: Hashable> Side<'a, G> {
         self.finished.extend(seeds.into_iter().zip(points));
     }
 
+    /// Drops the results that were kept for later tests.
+    pub(crate) fn forget(&mut self) {
+        self.finished.clear();
+        self.star_sums.clear();
+    }
+
     pub(crate) fn point(&self, element: Element) -> &G::Point {
         match element {
             Element::Point(index) => self.elements.points.get(index),

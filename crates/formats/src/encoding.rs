@@ -31,11 +31,8 @@ impl Encoding {
     /// The bytes that `text` spells, if it is of this encoding.
     pub fn decode(self, text: &str) -> Option<Vec<u8>> {
         match self {
-            // The decoder takes `0x` off by itself, and must not find a second one.
-            Self::Hex => match text.strip_prefix("0X") {
-                Some(digits) if digits.starts_with("0x") => None,
-                digits => const_hex::decode(digits.unwrap_or(text)).ok(),
-            },
+            // The decoder takes one `0x` or `0X` off by itself.
+            Self::Hex => const_hex::decode(text).ok(),
             Self::Base64 => STANDARD.decode(text).or_else(|_| URL_SAFE.decode(text)).ok(),
         }
     }
@@ -86,7 +83,10 @@ mod tests {
 
     #[test]
     fn nothing_else_is_guessed_at() {
-        for text in ["f", "0xf", " ff", "ff ", "0x0xff", "0X0xff", "0x0Xff", "0X0Xff", "+1", "é"] {
+        for text in [
+            "f", "0xf", " ff", "ff ", "0x0xff", "0X0xff", "0x0Xff", "0X0X", "0x0x", "0X0Xff", "+1",
+            "é",
+        ] {
             assert_eq!(Hex.decode(text), None, "{text}");
         }
         for text in ["+_8", "A", "+/9", "+/8==", "+/ 8"] {

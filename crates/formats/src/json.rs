@@ -17,24 +17,12 @@ pub(crate) type Members<'a> = SmallVec<[(Cow<'a, str>, &'a RawValue); 8]>;
 
 /// The members of the one object that `line` must hold, in order and with any repeats.
 pub(crate) fn members(line: &[u8]) -> Result<Members<'_>, Verdict> {
+    if let Some(problem) = other_format(line) {
+        return Err(reject(Reason::Syntax, problem));
+    }
     let text = str::from_utf8(line).map_err(|error| {
         reject(Reason::Syntax, format!("the line is not UTF-8 at byte {}", error.valid_up_to() + 1))
     })?;
-    match line.trim_ascii_start().first() {
-        Some(b'{') => {}
-        Some(b'[') => {
-            return Err(reject(
-                Reason::Syntax,
-                "the line is a JSON array; put each record on a line of its own",
-            ));
-        }
-        _ => {
-            return Err(reject(
-                Reason::Syntax,
-                "the line is not a JSON object; each record is one object on one line",
-            ));
-        }
-    }
     let mut parser = serde_json::Deserializer::from_str(text);
     let members =
         parser.deserialize_map(ObjectVisitor).and_then(|members| parser.end().map(|()| members));
@@ -54,6 +42,22 @@ pub(crate) fn members(line: &[u8]) -> Result<Members<'_>, Verdict> {
                 format!("the line is not JSON: {cause} at column {}", error.column()),
             )
         }
+    })
+}
+
+/// What a line is, if its start shows that it is no JSON object.
+fn other_format(line: &[u8]) -> Option<&'static str> {
+    Some(match line.trim_ascii_start() {
+        [0xff, 0xfe, ..]
+        | [0xfe, 0xff, ..]
+        | [b'{', 0, ..]
+        | [0, b'{', ..]
+        | [0]
+        | [0, b'\r', 0] => "the line looks like UTF-16; save the file as UTF-8",
+        [b'{', ..] => return None,
+        [0x1f, 0x8b, ..] => "the line looks like the start of a gzip file; decompress it first",
+        [b'[', ..] => "the line starts a JSON array; put each record on a line of its own",
+        _ => "the line is not a JSON object; each record is one object on one line",
     })
 }
 
@@ -111,8 +115,35 @@ pub(crate) fn string<'a>(
     if memchr::memchr(b'\\', inner.as_bytes()).is_none() {
         return Ok(inner.into());
     }
-    let unpaired = |_| reject(Reason::Syntax, format!("{field} has an unpaired surrogate"));
-    serde_json::from_str(value.get()).map(Cow::Owned).map_err(unpaired)
+    let unpaired = || reject(Reason::Syntax, format!("{field} has an unpaired surrogate"));
+    unescape(inner).map(Cow::Owned).ok_or_else(unpaired)
+}
+
+/// The text of a string whose escapes the parser has checked. The parser would do this through a
+/// second copy, for which a record of the greatest size leaves no room.
+fn unescape(mut escaped: &str) -> Option<String> {
+    let mut text = String::with_capacity(escaped.len());
+    while let Some((plain, rest)) = escaped.split_once('\\') {
+        text.push_str(plain);
+        let unit = |at: usize| u16::from_str_radix(rest.get(at..at + 4)?, 16).ok();
+        let (character, length) = match rest.chars().next()? {
+            'u' => {
+                let second = unit(7).filter(|_| rest.get(5..7) == Some("\\u"));
+                let character =
+                    char::decode_utf16([unit(1)?].into_iter().chain(second)).next()?.ok()?;
+                (character, 6 * character.len_utf16() - 1)
+            }
+            'b' => ('\x08', 1),
+            'f' => ('\x0c', 1),
+            'n' => ('\n', 1),
+            'r' => ('\r', 1),
+            't' => ('\t', 1),
+            itself => (itself, 1),
+        };
+        text.push(character);
+        escaped = rest.get(length..)?;
+    }
+    Some(text + escaped)
 }
 
 /// The entries of an array.
@@ -143,5 +174,49 @@ impl<'a> Visitor<'a> for ListVisitor {
             entries.push(entry);
         }
         Ok(entries)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn unescaping_agrees_with_the_parser() {
+        let parts = [
+            "",
+            "é",
+            "u",
+            "00dc00",
+            r"\\",
+            r#"\""#,
+            r"\/\b\f\n\r\t",
+            r"\u0000",
+            r"\u00E9",
+            r"\ud83d",
+            r"\uDE00",
+            r"\uffff",
+        ];
+        for code in 0..parts.len().pow(4) {
+            let escaped: String =
+                (0..4).map(|place| parts[code / parts.len().pow(place) % parts.len()]).collect();
+            assert_eq!(
+                unescape(&escaped),
+                serde_json::from_str(&format!("\"{escaped}\"")).ok(),
+                "{escaped}"
+            );
+        }
+    }
+
+    #[test]
+    fn other_formats_are_named() {
+        for (line, name) in [
+            (&b"\xff\xfe{\0"[..], "UTF-16"),
+            (b"\0{\0", "UTF-16"),
+            (b"\x1f\x8b\x08", "gzip"),
+            (b" [{", "array"),
+        ] {
+            assert!(members(line).unwrap_err().detail().unwrap().contains(name));
+        }
     }
 }

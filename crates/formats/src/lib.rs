@@ -7,4 +7,4 @@ mod lines;
 
 pub use encoding::Encoding;
 pub use fields::{Entry, Id, parse_json};
-pub use lines::{Line, Lines};
+pub use lines::{Lines, Next};

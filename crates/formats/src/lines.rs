@@ -6,14 +6,23 @@ use std::ops::Range;
 use sigsieve_engine::limits::RECORD_BYTES;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+/// What is kept of a line: enough to be too long even without a mark and a CRLF.
+const KEPT_BYTES: usize = RECORD_BYTES + BYTE_ORDER_MARK.len() + 3;
 
-/// A line that is not blank.
+/// What came next in the input.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Line {
-    /// Its number, from 1. Blank lines count.
-    pub number: u64,
-    /// Its place in the caller's buffer, without its ending. `None` if it is too long to keep.
-    pub text: Option<Range<usize>>,
+pub enum Next {
+    /// A line that is not blank.
+    Line {
+        /// Its number, from 1. Blank lines count.
+        number: u64,
+        /// Its place in the caller's buffer, without its ending. `None` if it is too long to keep.
+        text: Option<Range<usize>>,
+    },
+    /// A line is longer than the caller has room for now. The next call goes on with it.
+    LongLine,
+    /// The end of the input.
+    End,
 }
 
 /// The lines of one input.
@@ -21,12 +30,14 @@ pub struct Lines<R> {
     reader: R,
     number: u64,
     position: u64,
+    /// The start of a long line.
+    held: Vec<u8>,
 }
 
 impl<R: BufRead> Lines<R> {
     /// Starts at line 1.
     pub fn new(reader: R) -> Self {
-        Self { reader, number: 0, position: 0 }
+        Self { reader, number: 0, position: 0, held: Vec::new() }
     }
 
     /// How many bytes have been read.
@@ -34,69 +45,62 @@ impl<R: BufRead> Lines<R> {
         self.position
     }
 
-    /// Appends the next line to `buffer`. `None` at the end of the input.
-    pub fn read(&mut self, buffer: &mut Vec<u8>) -> io::Result<Option<Line>> {
+    /// Appends the next line to `buffer`, unless more than `room` bytes come without its end.
+    pub fn read(&mut self, buffer: &mut Vec<u8>, room: usize) -> io::Result<Next> {
         let start = buffer.len();
         loop {
             buffer.truncate(start);
-            // Room for a byte-order mark and a CRLF around a record of the greatest length.
-            let length = self.read_at_most(buffer, RECORD_BYTES + 5)?;
-            if length == 0 {
-                return Ok(None);
+            buffer.extend(std::mem::take(&mut self.held));
+            if !self.read_to_line_end(buffer, start, room)? {
+                self.held = buffer.split_off(start);
+                return Ok(Next::LongLine);
+            }
+            let whole = &buffer[start..];
+            if whole.is_empty() {
+                return Ok(Next::End);
             }
             self.number += 1;
-            let whole = &buffer[start..];
-            if self.number == 1 {
-                refuse_other_formats(whole)?;
-            }
             // Files that were joined end to end have marks in the middle too.
             let text = whole.strip_prefix(BYTE_ORDER_MARK).unwrap_or(whole);
             let first = buffer.len() - text.len();
             let text = text.strip_suffix(b"\n").unwrap_or(text);
             let text = text.strip_suffix(b"\r").unwrap_or(text);
-            if length > whole.len() as u64 || text.len() > RECORD_BYTES {
+            if text.len() > RECORD_BYTES {
                 buffer.truncate(start);
-                return Ok(Some(Line { number: self.number, text: None }));
+                return Ok(Next::Line { number: self.number, text: None });
             }
             if !text.trim_ascii().is_empty() {
-                return Ok(Some(Line {
+                return Ok(Next::Line {
                     number: self.number,
                     text: Some(first..first + text.len()),
-                }));
+                });
             }
         }
     }
 
-    /// Reads a whole line but keeps only its first `limit` bytes. Returns its whole length.
-    fn read_at_most(&mut self, buffer: &mut Vec<u8>, limit: usize) -> io::Result<u64> {
-        let (full, start) = (buffer.len() + limit, self.position);
-        loop {
+    /// Whether the end of the line that begins at `start` was reached within `room`.
+    fn read_to_line_end(
+        &mut self,
+        buffer: &mut Vec<u8>,
+        start: usize,
+        room: usize,
+    ) -> io::Result<bool> {
+        while buffer.len() - start <= room {
             let available = match self.reader.fill_buf() {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
                 result => result?,
             };
             let end = memchr::memchr(b'\n', available);
             let taken = end.map_or(available.len(), |end| end + 1);
-            buffer.extend_from_slice(&available[..taken.min(full - buffer.len())]);
+            buffer.extend_from_slice(&available[..taken.min(start + KEPT_BYTES - buffer.len())]);
             self.reader.consume(taken);
             self.position += taken as u64;
             if end.is_some() || taken == 0 {
-                return Ok(self.position - start);
+                return Ok(true);
             }
         }
+        Ok(false)
     }
-}
-
-/// One clear error is more use than a malformed record for every line of such a file.
-fn refuse_other_formats(first_line: &[u8]) -> io::Result<()> {
-    let problem = match first_line {
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'{', 0, _, 0, ..] | [0, b'{', 0, ..] => {
-            "this is UTF-16 text; save it as UTF-8"
-        }
-        [0x1f, 0x8b, ..] => "this is a gzip file; decompress it first",
-        _ => return Ok(()),
-    };
-    Err(io::Error::new(io::ErrorKind::InvalidData, problem))
 }
 
 #[cfg(test)]
@@ -105,13 +109,20 @@ mod tests {
 
     use super::*;
 
+    /// Reads with no room at first, so that every line of several reads is held and taken up again.
     fn read_all(input: impl Read, capacity: usize) -> io::Result<Vec<(u64, Option<Vec<u8>>)>> {
         let mut lines = Lines::new(BufReader::with_capacity(capacity, input));
-        let (mut buffer, mut all) = (Vec::new(), Vec::new());
-        while let Some(Line { number, text }) = lines.read(&mut buffer)? {
-            all.push((number, text.map(|text| buffer[text].to_vec())));
+        let (mut buffer, mut all, mut room) = (Vec::new(), Vec::new(), 0);
+        loop {
+            room = match lines.read(&mut buffer, room)? {
+                Next::Line { number, text } => {
+                    all.push((number, text.map(|text| buffer[text].to_vec())));
+                    0
+                }
+                Next::LongLine => usize::MAX,
+                Next::End => return Ok(all),
+            };
         }
-        Ok(all)
     }
 
     #[test]
@@ -133,15 +144,6 @@ mod tests {
             let lines = read_all(input, 1 << 16).unwrap();
             assert_eq!(lines[0].1.as_ref().map(Vec::len), is_kept.then_some(length));
             assert_eq!(lines[1], (2, Some(b"next".into())));
-        }
-    }
-
-    #[test]
-    fn utf_16_and_gzip_are_named() {
-        for (input, name) in
-            [(&b"\xff\xfe{\0"[..], "UTF-16"), (b"{\0\"\0", "UTF-16"), (b"\x1f\x8b\x08", "gzip")]
-        {
-            assert!(read_all(input, 100).unwrap_err().to_string().contains(name));
         }
     }
 }

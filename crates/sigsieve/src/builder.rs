@@ -79,6 +79,9 @@ impl Builder {
     }
 
     /// Hashes BLS messages under this domain separation tag in place of the scheme's own.
+    ///
+    /// Pin the [`scheme`](Self::scheme) too. Only their tags keep schemes apart, so under one tag a
+    /// signature of an `aug` scheme also passes as a `basic` one on the key followed by the message.
     pub fn dst(mut self, dst: impl Into<Vec<u8>>) -> Self {
         self.bls.tag = Some(dst.into());
         self
@@ -107,7 +110,7 @@ impl Builder {
     }
 
     /// Computes on this many threads. 1 uses the calling thread and spawns none. 0, the default,
-    /// uses one for each core.
+    /// uses one for each core. There is at most one for each 6 MiB of [`memory`](Self::memory).
     pub fn threads(mut self, count: usize) -> Self {
         self.threads = count;
         self
@@ -143,7 +146,9 @@ impl Builder {
                 format!("threads must be at most {MOST_THREADS}"),
             ));
         }
-        let budget = Budget::new(self.memory);
+        let count =
+            NonZeroUsize::new(self.threads).or_else(|| thread::available_parallelism().ok());
+        let budget = Budget::new(self.memory, count.map_or(1, NonZeroUsize::get));
         let family = Family::new(self.bls, budget.cache);
         let wanted: Vec<_> =
             pinned.clone().map_or_else(|| Scheme::all().collect(), |scheme| vec![scheme]);
@@ -156,9 +161,7 @@ impl Builder {
             return Err(wanted[0].lacks_possession());
         }
 
-        let count =
-            NonZeroUsize::new(self.threads).or_else(|| thread::available_parallelism().ok());
-        let threads = Threads::new(count.unwrap_or(NonZeroUsize::MIN)).map_err(|error| {
+        let threads = Threads::new(budget.threads).map_err(|error| {
             Error::new(ErrorKind::System, format!("cannot start threads: {error}"))
         })?;
         Ok(Verifier {

@@ -1,28 +1,36 @@
 //! How a verifier's memory is shared out.
 
+use std::num::NonZeroUsize;
+
 use sigsieve_engine::{Parts, Record};
 
 pub(crate) const DEFAULT_BYTES: usize = 256 << 20;
 pub(crate) const LEAST_BYTES: usize = 32 << 20;
 
 /// What the program, its buffers and the engine's rounds take, whatever the batch.
-const FIXED_BYTES: usize = 20 << 20;
+const FIXED_BYTES: usize = 12 << 20;
+/// A worker's stack, allocator and buffers.
+const BYTES_FOR_EACH_THREAD: usize = 3 << 19;
 /// What a key with its message and signature takes in the engine, on the dearest workload.
 const BYTES_FOR_EACH_KEY: usize = 2100;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Budget {
-    /// For each cache of keys.
+    pub(crate) threads: NonZeroUsize,
+    /// For each of the two caches of keys.
     pub(crate) cache: usize,
     /// For the sum of a batch's [`footprint`]s. A larger record is a batch by itself.
     pub(crate) batch: usize,
 }
 
 impl Budget {
-    /// An eighth is left over for what the allocator cannot reuse.
-    pub(crate) fn new(bytes: usize) -> Self {
-        let free = bytes - FIXED_BYTES;
-        Self { cache: free / 8, batch: (free / 8 * 5).min(1 << 30) }
+    /// Threads get at most a quarter. Of the rest, the caches get a sixth and a batch a half. The
+    /// last third is for parsing a long line while the allocator still holds the batch before it.
+    pub(crate) fn new(bytes: usize, threads: usize) -> Self {
+        let threads = NonZeroUsize::new(threads.min(bytes / 4 / BYTES_FOR_EACH_THREAD))
+            .unwrap_or(NonZeroUsize::MIN);
+        let free = bytes - FIXED_BYTES - threads.get() * BYTES_FOR_EACH_THREAD;
+        Self { threads, cache: free / 12, batch: (free / 2).min(1 << 30) }
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, BufReader, Read};
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use sigsieve_formats::{Entry, Line, Lines, parse_json};
+use sigsieve_formats::{Entry, Lines, Next, parse_json};
 
 use crate::memory::footprint;
 use crate::verifier::too_large;
@@ -159,19 +159,23 @@ impl Reports<'_> {
         Self { pace: Some(batch_time), longest_batch: FIRST_PACED_BATCH, ..self }
     }
 
-    /// Reads and parses the next chunk of lines.
+    /// Reads and parses the next chunk of lines. A line longer than a chunk has to wait until no
+    /// batch is in memory.
     fn read_chunk(&mut self) {
         let (mut text, mut lines) = (Vec::new(), Vec::new());
         while let Some((input, reader)) = &mut self.current
             && text.len() < CHUNK_BYTES
             && lines.len() < CHUNK_LINES
         {
-            match reader.read(&mut text) {
-                Ok(Some(Line { number, text })) => {
+            let room =
+                if self.parsed.is_empty() && lines.is_empty() { usize::MAX } else { CHUNK_BYTES };
+            match reader.read(&mut text, room) {
+                Ok(Next::Line { number, text }) => {
                     let bytes_read = self.earlier_bytes + reader.position();
                     lines.push((Place { input: *input, line: number, bytes_read }, text));
                 }
-                Ok(None) => {
+                Ok(Next::LongLine) => break,
+                Ok(Next::End) => {
                     self.earlier_bytes += reader.position();
                     self.current = self.inputs.next();
                 }

@@ -64,7 +64,7 @@ impl Verifier {
         batches.into_iter().flat_map(|batch| self.verify_batch(&records[batch])).collect()
     }
 
-    /// The verdict of one record. It rests on no random weight.
+    /// The verdict of one record, by the verifier's method and with its cache.
     pub fn verify_one(&self, record: &Record) -> Verdict {
         self.verify_batch(&[record]).remove(0)
     }

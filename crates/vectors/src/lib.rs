@@ -1,9 +1,12 @@
 //! Finds and reads the public conformance data, which lives outside the repository.
 
+mod real;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+pub use real::Signed;
 pub use serde_json::Value;
 
 /// The folder of vectors: `$SIGSIEVE_VECTORS`, or `../shared/vectors` from the repository's root.

@@ -8,7 +8,7 @@ use blst::BLST_ERROR;
 use super::{Codec, DecodeError, Fp, Fp2, Fp12, G1, G2, SecretScalar};
 use crate::{Affine, Group};
 
-/// Single operations that share no arithmetic above the field with the batched ones.
+/// Single operations, each done wholly by blst.
 pub trait Reference: Codec {
     /// Decodes a point of the curve. **It may lie outside the subgroup.**
     fn reference_decode(bytes: &[u8]) -> Result<Self::Point, DecodeError>;
