@@ -1,5 +1,7 @@
 //! The experiments.
 
+use std::thread;
+
 use anyhow::Result;
 
 use crate::data::{Data, Sample};
@@ -12,32 +14,21 @@ use crate::{Options, warm};
 struct Runs(Vec<Vec<Usage>>);
 
 impl Runs {
-    fn interleaved(jobs: &[Job<'_>], sample: &Sample, options: &Options) -> Result<Self> {
-        let run = |_| jobs.iter().map(|job| job.run(sample)).collect();
-        (0..options.runs).map(run).collect::<Result<_>>().map(Self)
-    }
-
     /// The peer first, then sigsieve on one thread with each set of kernels.
     fn beside(peer: Call, sample: &Sample, options: &Options) -> Result<Self> {
-        let ours = options.kernels.iter().map(|kernels| Job::Sigsieve { kernels, threads: 1 });
-        Self::interleaved(
-            &[Job::Peer(peer)].into_iter().chain(ours).collect::<Vec<_>>(),
-            sample,
-            options,
-        )
+        let ours = || options.kernels.iter().map(|kernels| Job::Sigsieve { kernels, threads: 1 });
+        let run =
+            |_| [Job::Peer(peer)].into_iter().chain(ours()).map(|job| job.run(sample)).collect();
+        (0..options.runs).map(run).collect::<Result<_>>().map(Self)
     }
 
     fn micros(&self, job: usize, sample: &Sample) -> f64 {
         median(self.0.iter().map(|run| run[job].cpu_seconds)) * 1e6 / sample.count as f64
     }
 
-    /// How many times faster a job is than the first.
-    fn ratio(&self, job: usize, time: fn(&Usage) -> f64) -> f64 {
-        median(self.0.iter().map(|run| time(&run[0]) / time(&run[job])))
-    }
-
+    /// How many times faster a job is than the peer.
     fn cpu_ratio(&self, job: usize) -> f64 {
-        self.ratio(job, |usage| usage.cpu_seconds)
+        median(self.0.iter().map(|run| run[0].cpu_seconds / run[job].cpu_seconds))
     }
 }
 
@@ -113,18 +104,34 @@ pub(crate) fn sizes(options: &Options, data: &Data) -> Result<()> {
     Ok(())
 }
 
+/// Two processes side by side share nothing, so they show the most that this machine allows.
 pub(crate) fn threads(options: &Options, data: &Data) -> Result<()> {
-    start_by_workload("Throughput beside one thread's, by the clock", "threads", options);
-    let mut cells = vec!["2".into()];
+    start_by_workload("Throughput beside one thread's, by the clock", "run", options);
+    let mut rows = ["two threads", "two processes"].map(|name| vec![name.to_owned()]);
     for workload in &options.workloads {
         let sample = standard_sample(workload, options, data)?;
-        let gain = |kernels: &String| {
-            let jobs = [1, 2].map(|threads| Job::Sigsieve { kernels, threads });
-            Ok(Runs::interleaved(&jobs, &sample, options)?.ratio(1, |usage| usage.wall_seconds))
+        let copy = data.start_of(&sample, sample.count)?;
+        let run = |kernels| -> Result<[f64; 2]> {
+            let time = |threads, sample| {
+                Job::Sigsieve { kernels, threads }.run(sample).map(|usage| usage.wall_seconds)
+            };
+            let (one, two) = (time(1, &sample)?, time(2, &sample)?);
+            let (first, second) = thread::scope(|scope| {
+                let other = scope.spawn(|| time(1, &copy));
+                (time(1, &sample), other.join().expect("the job does not panic"))
+            });
+            Ok([one / two, one / first? + one / second?])
         };
-        cells.push(by_kernels(options.kernels.iter().map(gain).collect::<Result<Vec<_>>>()?));
+        let runs = |kernels| (0..options.runs).map(|_| run(kernels)).collect();
+        let gains: Vec<Vec<_>> =
+            options.kernels.iter().map(String::as_str).map(runs).collect::<Result<_>>()?;
+        for (index, row) in rows.iter_mut().enumerate() {
+            row.push(by_kernels(
+                gains.iter().map(|runs| median(runs.iter().map(|run| run[index]))),
+            ));
+        }
     }
-    table::row(&cells);
+    rows.iter().for_each(|row| table::row(row));
     Ok(())
 }
 

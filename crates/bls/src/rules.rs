@@ -146,7 +146,7 @@ impl<V: Variant> Rules<V> {
         messages: &'a Values,
         total: impl Fn(&[&Key<V>]) -> Key<V>,
     ) -> Result<Few<Signed<'a, V>>, Verdict> {
-        let mut groups: IndexMap<&[u8], Few<&Key<V>>> = IndexMap::new();
+        let mut groups: IndexMap<&[u8], Few<_>> = IndexMap::new();
         if let Values::One(message) = messages {
             groups.insert(message, keys.into());
         } else {

@@ -3,13 +3,16 @@
 use std::sync::Arc;
 
 use sigsieve_arith::Threads;
-use sigsieve_arith::bls12_381::{Bls12381, Codec, G1, G2, Tag};
+use sigsieve_arith::bls12_381::{Bls12381, Codec, G2, Tag};
 use sigsieve_engine::{ClaimId, Claims, KeyCache, Outcome, PairingScheme, Parts, Record, Verdict};
 
 use crate::points::{Flaw, bad_signature, validate};
 use crate::rules::Rules;
 use crate::variant::{Key, SignaturesInG1, SignaturesInG2, Variant};
 use crate::{SignatureGroup, Suite};
+
+/// Room for compressed keys of either group, and uncompressed ones of G1. Others are not cached.
+type Keys<V> = KeyCache<Key<V>, { G2::COMPRESSED_BYTES }>;
 
 /// What the user chooses, for every suite alike.
 #[derive(Clone, Debug, Default)]
@@ -27,8 +30,8 @@ pub struct Settings {
 /// Makes verifiers that share their caches of validated keys.
 pub struct Family {
     settings: Settings,
-    g1_keys: Arc<KeyCache<Key<SignaturesInG2>>>,
-    g2_keys: Arc<KeyCache<Key<SignaturesInG1>>>,
+    g1_keys: Arc<Keys<SignaturesInG2>>,
+    g2_keys: Arc<Keys<SignaturesInG1>>,
 }
 
 impl Family {
@@ -36,8 +39,8 @@ impl Family {
     pub fn new(settings: Settings, cache_bytes: usize) -> Self {
         Self {
             settings,
-            g1_keys: Arc::new(KeyCache::new(cache_bytes, 2 * G1::COMPRESSED_BYTES)),
-            g2_keys: Arc::new(KeyCache::new(cache_bytes, 2 * G2::COMPRESSED_BYTES)),
+            g1_keys: Arc::new(KeyCache::new(cache_bytes)),
+            g2_keys: Arc::new(KeyCache::new(cache_bytes)),
         }
     }
 
@@ -73,7 +76,7 @@ impl Family {
         &self,
         suite: Suite,
         tag: Vec<u8>,
-        keys: &Arc<KeyCache<Key<V>>>,
+        keys: &Arc<Keys<V>>,
     ) -> Verifier<V> {
         let Settings { ref key, keys_proven, possession, .. } = self.settings;
         let pinned = key.as_deref().map(validate::<V::Keys>);
@@ -86,7 +89,7 @@ pub(crate) struct Verifier<V: Variant> {
     pub(crate) rules: Rules<V>,
     pub(crate) tag: Vec<u8>,
     pub(crate) prepared_tag: Tag,
-    pub(crate) keys: Arc<KeyCache<Key<V>>>,
+    pub(crate) keys: Arc<Keys<V>>,
 }
 
 impl<V: Variant> PairingScheme<Bls12381> for Verifier<V> {

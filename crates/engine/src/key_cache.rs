@@ -1,41 +1,84 @@
 //! Keys that have passed validation, by their encodings.
 
-use std::num::NonZeroUsize;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::borrow::Borrow;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::sync::{PoisonError, RwLock};
 
-use indexmap::IndexSet;
-use lru::LruCache;
+use indexmap::{IndexMap, IndexSet};
 
-/// An entry's bytes besides its key and encoding: links, table slot and allocator's headers.
-const ENTRY_OVERHEAD: usize = 96;
+/// An entry's bytes besides its key and encoding: its hash, and slots in a table that has grown.
+const ENTRY_OVERHEAD: usize = 32;
 
-/// A bounded cache that drops the least recently used key. It never holds a key that failed.
-pub struct KeyCache<K> {
-    keys: Mutex<LruCache<Box<[u8]>, K>>,
+/// An encoding of at most `N` bytes, stored in place so that entries need no allocation.
+struct Encoding<const N: usize> {
+    bytes: [u8; N],
+    length: u16,
+}
+
+impl<const N: usize> Encoding<N> {
+    fn new(encoding: &[u8]) -> Option<Self> {
+        let mut bytes = [0; N];
+        bytes.get_mut(..encoding.len())?.copy_from_slice(encoding);
+        Some(Self { bytes, length: encoding.len().try_into().ok()? })
+    }
+
+    fn as_slice(&self) -> &[u8] {
+        &self.bytes[..self.length.into()]
+    }
+}
+
+impl<const N: usize> Borrow<[u8]> for Encoding<N> {
+    fn borrow(&self) -> &[u8] {
+        self.as_slice()
+    }
+}
+
+impl<const N: usize> Hash for Encoding<N> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.as_slice().hash(state);
+    }
+}
+
+impl<const N: usize> PartialEq for Encoding<N> {
+    fn eq(&self, other: &Self) -> bool {
+        self.as_slice() == other.as_slice()
+    }
+}
+
+impl<const N: usize> Eq for Encoding<N> {}
+
+/// A bounded cache for encodings of at most `N` bytes. It never holds a key that failed.
+///
+/// When it is full, a new key takes the place of a random one. Dropping the least recently used
+/// would never hit on a set of signers that is a little too large and signs in turn.
+pub struct KeyCache<K, const N: usize> {
+    keys: RwLock<IndexMap<Encoding<N>, K>>,
+    capacity: usize,
 }
 
 /// The results for a list of encodings, each distinct one stored once.
 pub struct ResolvedKeys<K, E> {
-    places: Vec<u32>,
-    distinct: Vec<Result<K, E>>,
+    /// For each encoding, its place in `known`, or else in `new`.
+    places: Vec<Result<u32, u32>>,
+    known: Vec<Result<K, E>>,
+    new: Vec<Result<K, E>>,
 }
 
 impl<K, E> ResolvedKeys<K, E> {
     /// The result for the encoding at `index`.
     pub fn get(&self, index: usize) -> &Result<K, E> {
-        &self.distinct[self.places[index] as usize]
+        match self.places[index] {
+            Ok(place) => &self.known[place as usize],
+            Err(place) => &self.new[place as usize],
+        }
     }
 }
 
-impl<K: Clone> KeyCache<K> {
-    /// A cache of at most about `bytes`, for valid encodings of at most `longest` bytes.
-    pub fn new(bytes: usize, longest: usize) -> Self {
-        let capacity = bytes / (size_of::<K>() + longest + ENTRY_OVERHEAD);
-        Self {
-            keys: Mutex::new(LruCache::sparse(
-                NonZeroUsize::new(capacity).unwrap_or(NonZeroUsize::MIN),
-            )),
-        }
+impl<K: Clone, const N: usize> KeyCache<K, N> {
+    /// A cache of at most about `bytes`.
+    pub fn new(bytes: usize) -> Self {
+        let capacity = bytes / (size_of::<(Encoding<N>, K)>() + ENTRY_OVERHEAD);
+        Self { keys: RwLock::default(), capacity: capacity.max(1) }
     }
 
     /// Looks the encodings up, and has `validate` decide the distinct ones that are new.
@@ -44,48 +87,48 @@ impl<K: Clone> KeyCache<K> {
         encodings: impl Iterator<Item = &'a [u8]>,
         validate: impl FnOnce(&[&'a [u8]]) -> Vec<Result<K, E>>,
     ) -> ResolvedKeys<K, E> {
-        let mut distinct = IndexSet::new();
+        let (mut hits, mut misses) = (IndexSet::new(), IndexSet::new());
         let mut previous = None;
-        let place = |encoding| match previous {
+        let cache = self.keys.read().unwrap_or_else(PoisonError::into_inner);
+        let place = |encoding: &'a [u8]| match previous {
             // A run of one key, the commonest case, needs no hashing.
             Some((same, place)) if same == encoding => place,
-            _ => previous.insert((encoding, distinct.insert_full(encoding).0 as u32)).1,
-        };
-        let mut places: Vec<_> = encodings.map(place).collect();
-
-        // Known keys come first in the results, then the new ones.
-        let (mut results, mut new) = (Vec::new(), Vec::new());
-        let mut cache = self.lock();
-        let locate = |&encoding: &&'a [u8]| match cache.get(encoding) {
-            Some(key) => {
-                results.push(Ok(key.clone()));
-                Ok(results.len() - 1)
-            }
-            None => {
-                new.push(encoding);
-                Err(new.len() - 1)
+            _ => {
+                let place = match cache.get_index_of(encoding) {
+                    Some(entry) => Ok(hits.insert_full(entry).0 as u32),
+                    None => Err(misses.insert_full(encoding).0 as u32),
+                };
+                previous.insert((encoding, place)).1
             }
         };
-        let located: Vec<_> = distinct.iter().map(locate).collect();
+        let places = encodings.map(place).collect();
+        let known = hits.into_iter().map(|entry| Ok(cache[entry].clone())).collect();
         drop(cache);
-        for place in &mut places {
-            *place = located[*place as usize].unwrap_or_else(|new| results.len() + new) as u32;
-        }
 
-        let validated = validate(&new);
-        assert_eq!(validated.len(), new.len());
-        let mut cache = self.lock();
-        for (&encoding, key) in new.iter().zip(&validated) {
-            if let Ok(key) = key {
-                cache.put(encoding.into(), key.clone());
-            }
-        }
-        results.extend(validated);
-        ResolvedKeys { places, distinct: results }
+        let misses: Vec<_> = misses.into_iter().collect();
+        let new = validate(&misses);
+        assert_eq!(new.len(), misses.len());
+        self.remember(
+            misses.iter().zip(&new).filter_map(|(&bytes, key)| Some((bytes, key.as_ref().ok()?))),
+        );
+        ResolvedKeys { places, known, new }
     }
 
-    fn lock(&self) -> MutexGuard<'_, LruCache<Box<[u8]>, K>> {
-        self.keys.lock().unwrap_or_else(PoisonError::into_inner)
+    fn remember<'a>(&self, keys: impl Iterator<Item = (&'a [u8], &'a K)>)
+    where
+        K: 'a,
+    {
+        let mut cache = self.keys.write().unwrap_or_else(PoisonError::into_inner);
+        for (encoding, key) in keys.filter_map(|(bytes, key)| Some((Encoding::new(bytes)?, key))) {
+            let length = cache.len();
+            if length == self.capacity {
+                let victim = cache.hasher().hash_one(&encoding) as usize % length;
+                cache.swap_remove_index(victim);
+            } else if length == cache.capacity() {
+                cache.reserve_exact(length.clamp(1, self.capacity - length));
+            }
+            cache.insert(encoding, key.clone());
+        }
     }
 }
 
@@ -94,7 +137,7 @@ mod tests {
     use super::*;
 
     /// Resolves one-byte keys, of which the odd are bad. Returns those that had to be validated.
-    fn resolve(cache: &KeyCache<u8>, keys: &[u8]) -> Vec<u8> {
+    fn resolve(cache: &KeyCache<u8, 2>, keys: &[u8]) -> Vec<u8> {
         let check = |key: u8| if key.is_multiple_of(2) { Ok(key) } else { Err(key) };
         let mut asked = Vec::new();
         let resolved = cache.resolve(keys.chunks(1), |new| {
@@ -107,17 +150,20 @@ mod tests {
 
     #[test]
     fn good_keys_are_validated_once_and_bad_ones_never_kept() {
-        let cache = KeyCache::new(1 << 20, 1);
+        let cache = KeyCache::new(1 << 20);
         assert_eq!(resolve(&cache, &[2, 2, 3, 4, 2, 3]), [2, 3, 4]);
         assert_eq!(resolve(&cache, &[6, 4, 3, 2, 6]), [6, 3]);
+        let padded = cache.resolve([&[2, 0][..]].into_iter(), |_| vec![Err(())]);
+        assert_eq!(*padded.get(0), Err(()));
     }
 
     #[test]
-    fn a_full_cache_drops_the_least_recently_used() {
-        let cache = KeyCache::new(3 * (2 + ENTRY_OVERHEAD), 1);
-        assert_eq!(resolve(&cache, &[0, 2, 4]), [0, 2, 4]);
-        assert_eq!(resolve(&cache, &[0, 6]), [6]);
-        assert_eq!(resolve(&cache, &[0, 2, 4, 6]), [2]);
-        assert_eq!(cache.lock().len(), 3);
+    fn a_full_cache_stays_bounded_and_still_hits() {
+        let cache = KeyCache::new(100 * (6 + ENTRY_OVERHEAD));
+        let all: Vec<u8> = (0..=255).step_by(2).collect();
+        assert_eq!(resolve(&cache, &all).len(), 128);
+        for _ in 0..5 {
+            assert_eq!(resolve(&cache, &all).len(), 28);
+        }
     }
 }

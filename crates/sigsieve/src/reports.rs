@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::io::{self, BufReader, Read};
 use std::ops::Range;
 use std::time::{Duration, Instant};
+use std::vec;
 
 use sigsieve_formats::{Entry, Lines, Next, parse_json};
 
@@ -55,8 +56,10 @@ impl Verifier {
             inputs,
             earlier_bytes: 0,
             error: None,
+            text: Vec::new(),
             parsed: VecDeque::new(),
-            verified: VecDeque::new(),
+            ready: 0,
+            verdicts: Vec::new().into_iter(),
         }
     }
 }
@@ -82,8 +85,12 @@ pub struct Reports<'a> {
     current: Option<Input<'a>>,
     earlier_bytes: u64,
     error: Option<ReadError>,
+    /// An empty buffer, kept so that its pages need not be mapped again for each chunk.
+    text: Vec<u8>,
     parsed: VecDeque<(Place, Entry)>,
-    verified: VecDeque<Report>,
+    /// How many of those are verified, and the verdicts of the records among them.
+    ready: usize,
+    verdicts: vec::IntoIter<Verdict>,
 }
 
 /// The verdict on one line.
@@ -162,7 +169,7 @@ impl Reports<'_> {
     /// Reads and parses the next chunk of lines. A line longer than a chunk has to wait until no
     /// batch is in memory.
     fn read_chunk(&mut self) {
-        let (mut text, mut lines) = (Vec::new(), Vec::new());
+        let (mut text, mut lines) = (std::mem::take(&mut self.text), Vec::new());
         while let Some((input, reader)) = &mut self.current
             && text.len() < CHUNK_BYTES
             && lines.len() < CHUNK_LINES
@@ -193,6 +200,9 @@ impl Reports<'_> {
         let threads = self.verifier.engine.threads();
         self.parsed
             .extend(threads.map_chunks(&lines, 256, |lines| lines.iter().map(parse).collect()));
+        text.clear();
+        text.shrink_to(2 * CHUNK_BYTES);
+        self.text = text;
     }
 
     /// Reads until the next entry would not fit, and returns how many do.
@@ -216,8 +226,6 @@ impl Reports<'_> {
     }
 
     fn verify_next_batch(&mut self) {
-        // The last batch's room is better used by this one.
-        self.verified = VecDeque::new();
         let length = self.fill_batch();
         let started = Instant::now();
         let records: Vec<_> = self
@@ -225,18 +233,11 @@ impl Reports<'_> {
             .range(..length)
             .filter_map(|(_, entry)| entry.record.as_ref().ok())
             .collect();
-        let mut verdicts = self.verifier.verify_batch(&records).into_iter();
+        (self.ready, self.verdicts) = (length, self.verifier.verify_batch(&records).into_iter());
         if let Some(pace) = self.pace {
             let fitting = length as f64 * pace.div_duration_f64(started.elapsed());
             self.longest_batch = (fitting as usize).max(FIRST_PACED_BATCH / 8);
         }
-        self.verified.extend(self.parsed.drain(..length).map(|(place, Entry { id, record })| {
-            let (record, verdict) = match record {
-                Ok(record) => (Some(record), verdicts.next().expect("a verdict for each record")),
-                Err(verdict) => (None, verdict),
-            };
-            Report { place, id, record, verdict }
-        }));
     }
 }
 
@@ -244,14 +245,22 @@ impl Iterator for Reports<'_> {
     type Item = Result<Report, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.verified.is_empty() {
+        if self.ready == 0 {
             self.verify_next_batch();
         }
-        self.verified.pop_front().map(Ok).or_else(|| self.error.take().map(Err))
+        let Some((place, Entry { id, record })) = self.parsed.pop_front() else {
+            return self.error.take().map(Err);
+        };
+        self.ready -= 1;
+        let (record, verdict) = match record {
+            Ok(record) => (Some(record), self.verdicts.next().expect("a verdict for each record")),
+            Err(verdict) => (None, verdict),
+        };
+        Some(Ok(Report { place, id, record, verdict }))
     }
 
     /// The lower bound is the number of reports that can be had without waiting.
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.verified.len(), None)
+        (self.ready, None)
     }
 }

@@ -10,6 +10,9 @@ use sigsieve_engine::{Engine, PairingScheme, Parts, quote, reject};
 use crate::memory::{Budget, footprint};
 use crate::{Builder, Error, Method, Reason, Record, Scheme, Verdict};
 
+/// In shorter shards, the sums lose more than the threads gain.
+const SHORTEST_SHARD: usize = 8192;
+
 /// Says which records are valid.
 ///
 /// Keep one and reuse it: it remembers the keys that it has validated and how many records have
@@ -69,7 +72,23 @@ impl Verifier {
         self.verify_batch(&[record]).remove(0)
     }
 
+    /// Planning and bookkeeping take one thread, so a long batch is cut into shards that do theirs
+    /// side by side. Within each, idle threads still share the arithmetic.
     pub(crate) fn verify_batch(&self, records: &[&Record]) -> Vec<Verdict> {
+        let threads = self.engine.threads();
+        let shards = (records.len() / SHORTEST_SHARD).clamp(1, threads.count());
+        let shards: Vec<_> = records.chunks(records.len().div_ceil(shards).max(1)).collect();
+        let verdicts = threads.enter(|| threads.map(&shards, |shard| self.verify_shard(shard)));
+        verdicts
+            .into_iter()
+            .reduce(|mut all, more| {
+                all.extend(more);
+                all
+            })
+            .unwrap_or_default()
+    }
+
+    fn verify_shard(&self, records: &[&Record]) -> Vec<Verdict> {
         let threads = self.engine.threads();
         let routes: Vec<_> = records.iter().map(|record| self.route(record)).collect();
         let mut by_scheme = vec![Vec::new(); self.schemes.len()];
@@ -80,13 +99,13 @@ impl Verifier {
         }
         let schemes = self.schemes.iter().map(|(_, scheme)| &**scheme);
         let batch: Vec<_> = schemes.zip(by_scheme.iter().map(Vec::as_slice)).collect();
-        let verdicts = threads.enter(|| match self.method {
+        let verdicts = match self.method {
             Method::Auto => self.engine.verify(&batch),
             Method::Each => batch
                 .iter()
                 .map(|(scheme, records)| threads.map(records, |record| scheme.verify_alone(record)))
                 .collect(),
-        });
+        };
         let mut verdicts: Vec<_> = verdicts.into_iter().map(Vec::into_iter).collect();
         let next = |route| match route {
             Ok::<usize, _>(scheme) => verdicts[scheme].next().expect("a verdict for each record"),

@@ -113,15 +113,16 @@ fn a_few_hostile_records_are_found_among_many() {
 }
 
 #[test]
-fn little_memory_splits_a_batch_and_changes_nothing() {
+fn splitting_a_batch_for_memory_or_for_threads_changes_nothing() {
     let mut forge = Forge::new(400, SCHEMES[0], 2, MANY);
     let mut cases: Vec<_> = (0..100).map(|_| forge.plain()).collect();
     cases = cases
         .into_iter()
         .cycle()
-        .take(9000)
+        .take(17_000)
         .chain((0..HOSTILE_KINDS).flat_map(|kind| forge.hostile(kind)))
         .collect();
     cases.shuffle(&mut forge.rng);
     verdicts(&builder().memory(32 << 20).build().unwrap(), &cases);
+    verdicts(&builder().threads(2).build().unwrap(), &cases);
 }

@@ -5,6 +5,8 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 use sigsieve_arith::bls12_381::{G1, G2, Reference};
 
+type Times = fn(&[u8], &BigUint) -> Vec<u8>;
+
 fn decode<G: Reference>(bytes: &[u8]) -> G::Point {
     G::reference_decode(bytes).unwrap()
 }
@@ -59,7 +61,7 @@ pub fn outsiders(rng: &mut ChaCha8Rng, length: usize) -> Vec<Vec<u8>> {
     }
     let z = -BigInt::from(0xd201_0000_0001_0000_u64);
     let at_z = |coefficients: &[i8]| coefficients.iter().fold(BigInt::ZERO, |sum, c| sum * &z + c);
-    let (cofactor, primes, times): (BigInt, _, fn(&[u8], &BigUint) -> Vec<u8>) = match length {
+    let (cofactor, primes, times): (BigInt, _, Times) = match length {
         48 => (at_z(&[1, -2, 1]) / 3, [3u8, 11], times::<G1>),
         _ => (at_z(&[1, -4, 5, 0, -4, 6, -4, -4, 13]) / 9, [13, 23], times::<G2>),
     };
