@@ -61,6 +61,21 @@ impl Threads {
         (first(), second())
     }
 
+    /// Runs `background` on the workers while the calling thread runs `here`.
+    pub fn beside<R: Send>(&self, background: impl FnOnce() -> R + Send, here: impl FnOnce()) -> R {
+        #[cfg(feature = "threads")]
+        if let Some(pool) = &self.pool {
+            let mut result = None;
+            pool.in_place_scope(|scope| {
+                scope.spawn(|_| result = Some(background()));
+                here();
+            });
+            return result.expect("a scope waits for its tasks");
+        }
+        here();
+        background()
+    }
+
     /// Maps in order. Each item is a task of its own, so it should take microseconds or more.
     pub fn map<'a, T: Sync, R: Send>(
         &self,

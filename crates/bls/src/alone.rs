@@ -16,8 +16,11 @@ impl<V: Variant> Verifier<V> {
         let signed = self.rules.signed(record, keys.iter(), V::Keys::reference_total)?;
         let signature = validate::<V::Signatures>(&record.signature)
             .map_err(|flaw| flaw.of_signature::<V::Signatures>(&record.signature))?;
-        let pair = |Signed { key, prefix, message }: &Signed<'_, V>| {
-            V::pair(V::Signatures::reference_hash(&self.tag, prefix, message), *key)
+        let pair = |part: &Signed<'_, V>| {
+            V::pair(
+                V::Signatures::reference_hash(&self.tag, &part.prefix(), part.message),
+                part.key,
+            )
         };
         let right: Vec<_> = signed.iter().map(pair).collect();
         products_are_equal(&[V::pair(signature, V::Keys::GENERATOR)], &right)

@@ -10,7 +10,7 @@ use sigsieve_engine::{
 };
 
 use crate::points::{Flaw, finite};
-use crate::rules::{Few, Signed};
+use crate::rules::{Few, Signed, Validated};
 use crate::variant::{Key, Signature, Variant};
 use crate::verifier::Verifier;
 
@@ -98,8 +98,8 @@ impl<V: Variant> Verifier<V> {
         let encodings: Vec<_> =
             right_sides.iter().flatten().map(|&(_, signature)| signature).collect();
         let mut signatures = V::Signatures::decode_all(&encodings).into_iter();
-        let hash = |Signed { key, prefix, message }: Signed<'_, V>| {
-            (self.prepared_tag.seed::<V::Signatures>(&prefix, message), key)
+        let hash = |part: Signed<'_, V>| {
+            (self.prepared_tag.seed::<V::Signatures>(&part.prefix(), part.message), part.key)
         };
         let equation = |right_side: Result<(Few<_>, _), _>| {
             let (signed, bytes) = right_side?;
@@ -113,7 +113,7 @@ impl<V: Variant> Verifier<V> {
 }
 
 /// The draft's `KeyValidate` on each encoding.
-fn validate_keys<V: Variant>(encodings: &[&[u8]], threads: &Threads) -> Vec<Result<Key<V>, Flaw>> {
+fn validate_keys<V: Variant>(encodings: &[&[u8]], threads: &Threads) -> Vec<Validated<V>> {
     let mut keys = threads.map_chunks(encodings, POINTS_AT_ONCE, |chunk| {
         V::Keys::decode_all(chunk).into_iter().map(finite::<V::Keys>).collect()
     });

@@ -19,7 +19,7 @@ const AUGMENTED_BYTES: u64 = 1 << 32;
 pub(crate) struct Rules<V: Variant> {
     pub(crate) defence: Defence,
     /// The only key that counts, if any. One that is no key of this variant matches nothing.
-    pub(crate) pinned: Option<Result<Key<V>, Flaw>>,
+    pub(crate) pinned: Option<Validated<V>>,
     pub(crate) keys_proven: bool,
     /// Whether records hold proofs of possession in place of signatures.
     pub(crate) possession: bool,
@@ -28,9 +28,19 @@ pub(crate) struct Rules<V: Variant> {
 /// One pairing of the equation's right side: `key` is said to have signed `prefix ‖ message`.
 pub(crate) struct Signed<'a, V: Variant> {
     pub(crate) key: Key<V>,
-    pub(crate) prefix: Vec<u8>,
+    is_prefixed: bool,
     pub(crate) message: &'a [u8],
 }
+
+impl<V: Variant> Signed<'_, V> {
+    /// The compressed key where it is part of what is signed, or else nothing.
+    pub(crate) fn prefix(&self) -> Vec<u8> {
+        if self.is_prefixed { V::Keys::compress(&self.key) } else { Vec::new() }
+    }
+}
+
+/// The result of validating one key.
+pub(crate) type Validated<V> = Result<Key<V>, Flaw>;
 
 /// Most records have one of everything.
 pub(crate) type Few<T> = SmallVec<[T; 1]>;
@@ -77,29 +87,29 @@ impl<V: Variant> Rules<V> {
     pub(crate) fn signed<'a, 'k>(
         &'k self,
         record: &'a Parts,
-        validated: impl Iterator<Item = &'k Result<Key<V>, Flaw>>,
+        validated: impl Iterator<Item = &'k Validated<V>>,
         total: impl Fn(&[&Key<V>]) -> Key<V>,
     ) -> Result<Few<Signed<'a, V>>, Verdict> {
         let keys = self.check_keys(&record.keys, validated)?;
         let messages = record.messages.as_slice();
         let message =
             |index: usize| messages.get(index).or(messages.first()).map_or(&[][..], Vec::as_slice);
-        let apart = |prefix: fn(&Key<V>) -> Vec<u8>| {
+        let apart = |is_prefixed| {
             let signed = |(index, &key): (_, &&Key<V>)| Signed {
                 key: *key,
-                prefix: prefix(key),
+                is_prefixed,
                 message: message(index),
             };
             keys.iter().enumerate().map(signed).collect()
         };
         match self.defence {
             // Equal augmented messages have equal keys, whose sum cannot be the identity.
-            Defence::Augmented => Ok(apart(V::Keys::compress)),
-            Defence::Possession if self.possession => Ok(apart(V::Keys::compress)),
+            Defence::Augmented => Ok(apart(true)),
+            Defence::Possession if self.possession => Ok(apart(true)),
             Defence::Possession if matches!(record.keys, Values::List(_)) => {
                 self.by_message(&keys, &record.messages, total)
             }
-            _ if keys.len() == 1 || all_distinct(messages, keys.len()) => Ok(apart(|_| Vec::new())),
+            _ if keys.len() == 1 || all_distinct(messages, keys.len()) => Ok(apart(false)),
             _ => Err(reject(
                 Reason::RepeatedMessage,
                 "messages must be distinct in an aggregate of the basic scheme",
@@ -110,14 +120,14 @@ impl<V: Variant> Rules<V> {
     fn check_keys<'k>(
         &'k self,
         encodings: &Values,
-        validated: impl Iterator<Item = &'k Result<Key<V>, Flaw>>,
+        validated: impl Iterator<Item = &'k Validated<V>>,
     ) -> Result<Few<&'k Key<V>>, Verdict> {
         if let (Values::Absent, Some(pinned)) = (encodings, &self.pinned) {
             let foreign =
                 |_| reject(Reason::KeyMismatch, "the pinned key is not a key of this scheme");
             return Ok(smallvec![pinned.as_ref().map_err(foreign)?]);
         }
-        let check = |(index, (key, bytes)): (usize, (&'k Result<Key<V>, Flaw>, &Vec<u8>))| {
+        let check = |(index, (key, bytes)): (usize, (&'k Validated<V>, &Vec<u8>))| {
             let field = || {
                 if matches!(encodings, Values::List(_)) {
                     format!("keys[{index}]")
@@ -167,7 +177,7 @@ impl<V: Variant> Rules<V> {
                     "keys of one message sum to the identity",
                 ));
             }
-            Ok(Signed { key, prefix: Vec::new(), message })
+            Ok(Signed { key, is_prefixed: false, message })
         };
         groups.into_iter().map(signed).collect()
     }

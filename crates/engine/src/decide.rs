@@ -9,8 +9,9 @@ use crate::claims::{Claims, Element, Elements, Exponent, Points};
 use crate::history::History;
 use crate::membership::{Sieve, shared_layout};
 use crate::plan::{Leaves, Plan, Star};
-use crate::residues::{Residues, Weighted};
+use crate::residues::Residues;
 use crate::search::search;
+use crate::weighted::Weighted;
 use crate::weights::{Dice, SystemDice};
 
 /// What became of a claim.

@@ -21,6 +21,7 @@ mod side;
 #[cfg(test)]
 mod tests;
 mod verdict;
+mod weighted;
 mod weights;
 
 pub use claims::{ClaimId, Claims, Elements, Exponent, Factor, Id, Targets, Term};

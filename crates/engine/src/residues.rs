@@ -10,14 +10,15 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use indexmap::IndexMap;
-use sigsieve_arith::msm::{self, Multiplier, runs};
-use sigsieve_arith::{Group, Hashable, Pair, Pairing, Partner, ScalarField, Threads};
+use sigsieve_arith::msm::{self, runs};
+use sigsieve_arith::{Group, Pair, Pairing, Partner, ScalarField, Threads};
 
-use crate::claims::{Claims, Element, Equations, Factor, Term};
-use crate::plan::{Leaves, Piece, Plan, Star};
+use crate::claims::{Claims, Element, Factor, Term};
+use crate::plan::{Leaves, Piece, Plan};
 use crate::prices;
 use crate::search::{Price, Tests};
-use crate::side::{Request, Side};
+use crate::side::Side;
+use crate::weighted::{Mode, Weighted};
 
 /// The positions of a block. So many pairs share a Miller loop's squarings nearly as well as all.
 pub(crate) const BLOCK: usize = 16;
@@ -30,75 +31,6 @@ const PAIRS_IN_ROUND: usize = 4096;
 
 type Target<E> = <<E as Pairing>::Gt as Group>::Point;
 type StarSums<G> = HashMap<usize, <G as Group>::Point>;
-
-/// A batch whose plan and weights are fixed.
-pub(crate) struct Weighted<'a, E: Pairing> {
-    pub(crate) equations: &'a Equations<E>,
-    pub(crate) plan: &'a Plan,
-    /// One for each equation.
-    pub(crate) weights: &'a [Multiplier],
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Mode {
-    Weighted,
-    /// Each range is one claim. If that has one equation, it needs no weight.
-    Alone,
-}
-
-impl<E: Pairing> Weighted<'_, E> {
-    /// A star's terms, each with the number of its equation.
-    pub(crate) fn terms(&self, star: &Star) -> impl Iterator<Item = &(Term<E>, u32)> {
-        self.plan.edges[star.edges.clone()]
-            .iter()
-            .map(|edge| &self.equations.terms[edge.term as usize])
-    }
-
-    fn weight(&self, mode: Mode, position: usize, equation: u32) -> Multiplier {
-        if mode == Mode::Alone && self.equations.count_in(self.plan.order[position]) == 1 {
-            return Multiplier::ONE;
-        }
-        self.weights[equation as usize]
-    }
-
-    fn leaf(&self, mode: Mode, leaves: Leaves, edge: usize) -> (Element, Multiplier) {
-        let edge = self.plan.edges[edge];
-        let (term, equation) = &self.equations.terms[edge.term as usize];
-        (leaves.split(term).0, term.2.times(self.weight(mode, edge.position as usize, *equation)))
-    }
-
-    /// The weighted sums of the leaves of those pieces whose leaves are in `side`'s group.
-    fn fold<G: Hashable>(
-        &self,
-        side: &mut Side<'_, G>,
-        leaves: Leaves,
-        pieces: &[&Piece],
-        mode: Mode,
-    ) -> Vec<G::Point> {
-        let pieces = || pieces.iter().filter(|piece| self.plan.stars[piece.star].leaves == leaves);
-        let all_edges = |piece: &Piece| self.plan.stars[piece.star].edges.clone();
-        let request = |&piece: &&Piece| {
-            let all = all_edges(piece);
-            let is_most = mode == Mode::Weighted && 2 * piece.edges.len() > all.len();
-            let (start, added, removed) = match side.star_sums.get(&piece.star).filter(|_| is_most)
-            {
-                Some(whole) => {
-                    (*whole, 0..0, (all.start..piece.edges.start).chain(piece.edges.end..all.end))
-                }
-                None => (G::IDENTITY, piece.edges.clone(), (0..0).chain(0..0)),
-            };
-            let leaf = move |edge| self.leaf(mode, leaves, edge);
-            let removed = removed.map(leaf).map(|(element, multiplier)| (element, -multiplier));
-            Request { start, terms: added.map(leaf).chain(removed) }
-        };
-        let sums = side.sums(pieces().map(request));
-        if mode == Mode::Weighted {
-            let whole = pieces().zip(&sums).filter(|(piece, _)| piece.edges == all_edges(piece));
-            side.star_sums.extend(whole.map(|(piece, sum)| (piece.star, *sum)));
-        }
-        sums
-    }
-}
 
 pub(crate) struct Residues<'a, E: Pairing> {
     claims: &'a Claims<E>,

@@ -34,6 +34,10 @@ pub(crate) fn members(line: &[u8]) -> Result<Members<'_>, Verdict> {
             Reason::Syntax,
             "the line ends inside its JSON object; each record is one object on one line",
         ),
+        _ if error.to_string().starts_with("trailing characters") => reject(
+            Reason::Syntax,
+            "text follows the JSON object; each record is one object on a line that ends in LF or CRLF",
+        ),
         _ => {
             let message = error.to_string();
             let cause = message.split(" at line ").next().unwrap_or_default();
@@ -215,6 +219,7 @@ mod tests {
             (b"\0{\0", "UTF-16"),
             (b"\x1f\x8b\x08", "gzip"),
             (b" [{", "array"),
+            (b"{}\r{}", "LF"),
         ] {
             assert!(members(line).unwrap_err().detail().unwrap().contains(name));
         }

@@ -24,6 +24,8 @@
 //! reader of JSON Lines.
 
 mod builder;
+#[cfg(feature = "formats")]
+mod entries;
 mod error;
 mod memory;
 #[cfg(feature = "formats")]
@@ -33,9 +35,11 @@ mod signing;
 mod verifier;
 
 pub use builder::{Builder, Method};
+#[cfg(feature = "formats")]
+pub use entries::ReadError;
 pub use error::{Error, ErrorKind};
 #[cfg(feature = "formats")]
-pub use reports::{ReadError, Report, Reports};
+pub use reports::{Report, Reports};
 pub use scheme::Scheme;
 pub use signing::{SecretBytes, SecretKey, aggregate};
 pub use sigsieve_engine::{Failure, Reason, Record, Verdict};

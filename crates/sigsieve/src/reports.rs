@@ -1,20 +1,16 @@
 //! Verifying text of any length, batch by batch.
 
 use std::collections::VecDeque;
-use std::io::{self, BufReader, Read};
-use std::ops::Range;
+use std::io::Read;
 use std::time::{Duration, Instant};
 use std::vec;
 
-use sigsieve_formats::{Entry, Lines, Next, parse_json};
+use sigsieve_formats::Entry;
 
+use crate::entries::{Entries, Place};
 use crate::memory::footprint;
-use crate::verifier::too_large;
-use crate::{Encoding, Id, Record, Verdict, Verifier};
+use crate::{Encoding, Id, ReadError, Record, Verdict, Verifier};
 
-/// The text, and the lines, that are read before the threads parse them.
-const CHUNK_BYTES: usize = 1 << 20;
-const CHUNK_LINES: usize = 4096;
 /// An upper estimate for a line that gave no record: its report, id and detail.
 const FAILED_LINE_BYTES: usize = 512;
 /// The first batch of a paced run.
@@ -44,34 +40,17 @@ impl Verifier {
         &'a self,
         inputs: impl IntoIterator<Item: Read + 'a, IntoIter: 'a>,
     ) -> Reports<'a> {
-        let open =
-            |input| Lines::new(BufReader::with_capacity(1 << 16, Box::new(input) as Box<dyn Read>));
-        let mut inputs = Box::new(inputs.into_iter().map(open).enumerate());
         Reports {
             verifier: self,
             encoding: Encoding::default(),
             pace: None,
             longest_batch: usize::MAX,
-            current: inputs.next(),
-            inputs,
-            earlier_bytes: 0,
-            error: None,
-            text: Vec::new(),
+            entries: Entries::new(inputs.into_iter()),
             parsed: VecDeque::new(),
             ready: 0,
             verdicts: Vec::new().into_iter(),
         }
     }
-}
-
-type Input<'a> = (usize, Lines<BufReader<Box<dyn Read + 'a>>>);
-
-/// Where a line is.
-#[derive(Clone, Copy, Debug)]
-struct Place {
-    input: usize,
-    line: u64,
-    bytes_read: u64,
 }
 
 /// The reports of [`Verifier::verify_json_lines`].
@@ -81,12 +60,7 @@ pub struct Reports<'a> {
     encoding: Encoding,
     pace: Option<Duration>,
     longest_batch: usize,
-    inputs: Box<dyn Iterator<Item = Input<'a>> + 'a>,
-    current: Option<Input<'a>>,
-    earlier_bytes: u64,
-    error: Option<ReadError>,
-    /// An empty buffer, kept so that its pages need not be mapped again for each chunk.
-    text: Vec<u8>,
+    entries: Entries<'a>,
     parsed: VecDeque<(Place, Entry)>,
     /// How many of those are verified, and the verdicts of the records among them.
     ready: usize,
@@ -100,26 +74,6 @@ pub struct Report {
     id: Option<Id>,
     record: Option<Record>,
     verdict: Verdict,
-}
-
-/// An input could not be read to its end.
-#[derive(Debug, thiserror::Error)]
-#[error("{cause}")]
-pub struct ReadError {
-    input: usize,
-    cause: io::Error,
-}
-
-impl ReadError {
-    /// Which input, from 0.
-    pub fn input(&self) -> usize {
-        self.input
-    }
-
-    /// What went wrong.
-    pub fn cause(&self) -> &io::Error {
-        &self.cause
-    }
 }
 
 impl Report {
@@ -166,51 +120,14 @@ impl Reports<'_> {
         Self { pace: Some(batch_time), longest_batch: FIRST_PACED_BATCH, ..self }
     }
 
-    /// Reads and parses the next chunk of lines. A line longer than a chunk has to wait until no
-    /// batch is in memory.
-    fn read_chunk(&mut self) {
-        let (mut text, mut lines) = (std::mem::take(&mut self.text), Vec::new());
-        while let Some((input, reader)) = &mut self.current
-            && text.len() < CHUNK_BYTES
-            && lines.len() < CHUNK_LINES
-        {
-            let room =
-                if self.parsed.is_empty() && lines.is_empty() { usize::MAX } else { CHUNK_BYTES };
-            match reader.read(&mut text, room) {
-                Ok(Next::Line { number, text }) => {
-                    let bytes_read = self.earlier_bytes + reader.position();
-                    lines.push((Place { input: *input, line: number, bytes_read }, text));
-                }
-                Ok(Next::LongLine) => break,
-                Ok(Next::End) => {
-                    self.earlier_bytes += reader.position();
-                    self.current = self.inputs.next();
-                }
-                Err(cause) => {
-                    self.error = Some(ReadError { input: *input, cause });
-                    self.current = None;
-                }
-            }
-        }
-        let encoding = self.encoding;
-        let parse = |(place, range): &(Place, Option<Range<usize>>)| match range.clone() {
-            Some(range) => (*place, parse_json(&text[range], encoding)),
-            None => (*place, Entry { id: None, record: Err(too_large()) }),
-        };
-        let threads = self.verifier.engine.threads();
-        self.parsed
-            .extend(threads.map_chunks(&lines, 256, |lines| lines.iter().map(parse).collect()));
-        text.clear();
-        text.shrink_to(2 * CHUNK_BYTES);
-        self.text = text;
-    }
-
     /// Reads until the next entry would not fit, and returns how many do.
     fn fill_batch(&mut self) -> usize {
         let (mut length, mut bytes) = (0, 0);
         while length < self.longest_batch {
             if length == self.parsed.len() {
-                self.read_chunk();
+                // A long line waits until no batch is in memory.
+                let threads = self.verifier.engine.threads();
+                self.parsed.extend(self.entries.next_chunk(length == 0, self.encoding, threads));
             }
             let Some((_, Entry { id, record })) = self.parsed.get(length) else { break };
             bytes += record.as_ref().map_or(FAILED_LINE_BYTES, footprint);
@@ -249,7 +166,7 @@ impl Iterator for Reports<'_> {
             self.verify_next_batch();
         }
         let Some((place, Entry { id, record })) = self.parsed.pop_front() else {
-            return self.error.take().map(Err);
+            return self.entries.error.take().map(Err);
         };
         self.ready -= 1;
         let (record, verdict) = match record {

@@ -1,6 +1,7 @@
 //! From records to verdicts.
 
-use std::fmt;
+use std::hash::{DefaultHasher, Hasher};
+use std::{fmt, vec};
 
 use sigsieve_arith::bls12_381::Bls12381;
 use sigsieve_arith::msm::runs;
@@ -76,46 +77,46 @@ impl Verifier {
     /// side by side. Within each, idle threads still share the arithmetic.
     pub(crate) fn verify_batch(&self, records: &[&Record]) -> Vec<Verdict> {
         let threads = self.engine.threads();
-        let shards = (records.len() / SHORTEST_SHARD).clamp(1, threads.count());
-        let shards: Vec<_> = records.chunks(records.len().div_ceil(shards).max(1)).collect();
-        let verdicts = threads.enter(|| threads.map(&shards, |shard| self.verify_shard(shard)));
-        verdicts
-            .into_iter()
-            .reduce(|mut all, more| {
-                all.extend(more);
-                all
-            })
-            .unwrap_or_default()
+        let shard_count = (records.len() / SHORTEST_SHARD).clamp(1, threads.count());
+        threads.enter(|| {
+            let route =
+                |record: &&Record| Ok((shard_of(record, shard_count), self.scheme_of(record)?));
+            let routes = threads
+                .map_chunks(records, SHORTEST_SHARD, |chunk| chunk.iter().map(route).collect());
+            let mut shards = vec![vec![Vec::new(); self.schemes.len()]; shard_count];
+            for (route, &record) in routes.iter().zip(records) {
+                if let Ok((shard, scheme)) = *route {
+                    shards[shard][scheme].push(record);
+                }
+            }
+            let mut verdicts = threads.map(&shards, |by_scheme| self.verify_shard(by_scheme));
+            let next = |route: Result<(usize, usize), _>| match route {
+                Ok((shard, scheme)) => {
+                    verdicts[shard][scheme].next().expect("a verdict for each record")
+                }
+                Err(verdict) => verdict,
+            };
+            routes.into_iter().map(next).collect()
+        })
     }
 
-    fn verify_shard(&self, records: &[&Record]) -> Vec<Verdict> {
-        let threads = self.engine.threads();
-        let routes: Vec<_> = records.iter().map(|record| self.route(record)).collect();
-        let mut by_scheme = vec![Vec::new(); self.schemes.len()];
-        for (route, &record) in routes.iter().zip(records) {
-            if let Ok(scheme) = route {
-                by_scheme[*scheme].push(record);
-            }
-        }
+    fn verify_shard(&self, by_scheme: &[Vec<&Record>]) -> Vec<vec::IntoIter<Verdict>> {
         let schemes = self.schemes.iter().map(|(_, scheme)| &**scheme);
         let batch: Vec<_> = schemes.zip(by_scheme.iter().map(Vec::as_slice)).collect();
         let verdicts = match self.method {
             Method::Auto => self.engine.verify(&batch),
             Method::Each => batch
                 .iter()
-                .map(|(scheme, records)| threads.map(records, |record| scheme.verify_alone(record)))
+                .map(|(scheme, records)| {
+                    self.engine.threads().map(records, |record| scheme.verify_alone(record))
+                })
                 .collect(),
         };
-        let mut verdicts: Vec<_> = verdicts.into_iter().map(Vec::into_iter).collect();
-        let next = |route| match route {
-            Ok::<usize, _>(scheme) => verdicts[scheme].next().expect("a verdict for each record"),
-            Err(verdict) => verdict,
-        };
-        routes.into_iter().map(next).collect()
+        verdicts.into_iter().map(Vec::into_iter).collect()
     }
 
     /// The index of the record's scheme, if the record is within the limits.
-    fn route(&self, record: &Record) -> Result<usize, Verdict> {
+    fn scheme_of(&self, record: &Record) -> Result<usize, Verdict> {
         if Parts::of(record).bytes() > RECORD_BYTES {
             return Err(too_large());
         }
@@ -147,6 +148,16 @@ impl Verifier {
             }
         })
     }
+}
+
+/// Records of one message go to one shard, where they share its hash and its pairing.
+fn shard_of(record: &Record, shard_count: usize) -> usize {
+    if shard_count == 1 {
+        return 0;
+    }
+    let mut hasher = DefaultHasher::new();
+    hasher.write(record.messages().next().unwrap_or(record.signature()));
+    hasher.finish() as usize % shard_count
 }
 
 pub(crate) fn too_large() -> Verdict {

@@ -99,3 +99,29 @@ fn damaged_lines_get_the_same_verdict_by_either_method_and_spare_their_neighbour
     assert!(auto.iter().step_by(10).all(|verdict| verdict.is_valid()));
     assert!(auto.iter().filter(|verdict| !verdict.is_valid()).count() > 2400);
 }
+
+#[test]
+fn long_lines_keep_their_places_among_short_ones() {
+    let good = good_line("bls-g1-basic");
+    let padded = |bytes: usize| " ".repeat(bytes) + &good;
+    let blank = " ".repeat(3 << 20);
+    let lines = [
+        &padded(3 << 20),
+        &good,
+        &padded(1 << 20),
+        &padded(2 << 20),
+        &blank,
+        &good,
+        &padded(5 << 20),
+    ];
+    let text = lines.map(String::as_str).join("\n");
+    for threads in [1, 2] {
+        let verifier = Verifier::builder().threads(threads).build().unwrap();
+        let reports = verifier.verify_json_lines([text.as_bytes(); 2]).map(Result::unwrap);
+        let valid: Vec<_> = reports
+            .filter(|report| report.verdict().is_valid())
+            .map(|report| report.line())
+            .collect();
+        assert_eq!(valid, [1, 2, 3, 4, 6, 7].repeat(2));
+    }
+}

@@ -8,6 +8,7 @@ mod avx2;
 mod fp;
 mod fp12;
 mod fp2;
+mod limbs;
 mod miller;
 mod points;
 mod power;

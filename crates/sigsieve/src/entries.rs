@@ -1,0 +1,127 @@
+//! Reading and parsing inputs, a chunk at a time.
+
+use std::io::{self, BufReader, Read};
+use std::ops::Range;
+
+use sigsieve_arith::Threads;
+use sigsieve_formats::{Entry, Lines, Next, parse_json};
+
+use crate::Encoding;
+use crate::verifier::too_large;
+
+/// The text, and the lines, that the threads parse at once.
+const CHUNK_BYTES: usize = 1 << 20;
+const CHUNK_LINES: usize = 4096;
+
+/// An input could not be read to its end.
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}")]
+pub struct ReadError {
+    input: usize,
+    cause: io::Error,
+}
+
+impl ReadError {
+    /// Which input, from 0.
+    pub fn input(&self) -> usize {
+        self.input
+    }
+
+    /// What went wrong.
+    pub fn cause(&self) -> &io::Error {
+        &self.cause
+    }
+}
+
+/// Where a line is.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Place {
+    pub(crate) input: usize,
+    pub(crate) line: u64,
+    pub(crate) bytes_read: u64,
+}
+
+#[derive(Default)]
+struct Chunk {
+    text: Vec<u8>,
+    /// A line that was too long to keep has no range.
+    lines: Vec<(Place, Option<Range<usize>>)>,
+}
+
+type Input<'a> = (usize, Lines<BufReader<Box<dyn Read + 'a>>>);
+
+pub(crate) struct Entries<'a> {
+    inputs: Box<dyn Iterator<Item = Input<'a>> + 'a>,
+    current: Option<Input<'a>>,
+    earlier_bytes: u64,
+    /// Read, and not yet parsed.
+    ahead: Chunk,
+    /// An empty chunk, kept so that its pages need not be mapped again.
+    spare: Chunk,
+    /// What ended the reading early.
+    pub(crate) error: Option<ReadError>,
+}
+
+impl<'a> Entries<'a> {
+    pub(crate) fn new(inputs: impl Iterator<Item: Read + 'a> + 'a) -> Self {
+        let open =
+            |input| Lines::new(BufReader::with_capacity(1 << 16, Box::new(input) as Box<dyn Read>));
+        let mut inputs = Box::new(inputs.map(open).enumerate());
+        let (ahead, spare) = Default::default();
+        Self { current: inputs.next(), inputs, earlier_bytes: 0, ahead, spare, error: None }
+    }
+
+    /// Parses one chunk on the threads while the caller reads the next.
+    ///
+    /// A line longer than a chunk waits for a call that `has_room`. Such a call returns nothing
+    /// only at the end.
+    pub(crate) fn next_chunk(
+        &mut self,
+        has_room: bool,
+        encoding: Encoding,
+        threads: &Threads,
+    ) -> Vec<(Place, Entry)> {
+        if self.ahead.lines.is_empty() {
+            self.read_ahead(if has_room { usize::MAX } else { CHUNK_BYTES });
+        }
+        let mut chunk = std::mem::replace(&mut self.ahead, std::mem::take(&mut self.spare));
+        let parse = |(place, range): &(Place, Option<Range<usize>>)| match range.clone() {
+            Some(range) => (*place, parse_json(&chunk.text[range], encoding)),
+            None => (*place, Entry { id: None, record: Err(too_large()) }),
+        };
+        let entries = threads.beside(
+            || threads.map_chunks(&chunk.lines, 128, |lines| lines.iter().map(parse).collect()),
+            || self.read_ahead(CHUNK_BYTES),
+        );
+        chunk.lines.clear();
+        chunk.text.clear();
+        chunk.text.shrink_to(2 * CHUNK_BYTES);
+        self.spare = chunk;
+        entries
+    }
+
+    /// Fills the chunk ahead. Its first line may take up to `room`.
+    fn read_ahead(&mut self, mut room: usize) {
+        let Chunk { text, lines } = &mut self.ahead;
+        while let Some((input, reader)) = &mut self.current
+            && (lines.is_empty() || text.len() < CHUNK_BYTES && lines.len() < CHUNK_LINES)
+        {
+            match reader.read(text, room) {
+                Ok(Next::Line { number, text }) => {
+                    let bytes_read = self.earlier_bytes + reader.position();
+                    lines.push((Place { input: *input, line: number, bytes_read }, text));
+                    room = CHUNK_BYTES;
+                }
+                Ok(Next::LongLine) => break,
+                Ok(Next::End) => {
+                    self.earlier_bytes += reader.position();
+                    self.current = self.inputs.next();
+                }
+                Err(cause) => {
+                    self.error = Some(ReadError { input: *input, cause });
+                    self.current = None;
+                }
+            }
+        }
+    }
+}
