@@ -60,12 +60,14 @@ impl Rules {
     }
 }
 
-/// Reads a size such as `512M`, `2GiB` or `256`, which is in MiB.
+/// Reads a size such as `512M` or `2GiB`. A bare number is in MiB, unless that would make it a
+/// million of them: then it can only mean bytes.
 pub(crate) fn parse_size(text: &str) -> Result<usize, String> {
     let (number, unit) =
         text.split_at(text.find(|digit: char| !digit.is_ascii_digit()).unwrap_or(text.len()));
     let shift = match unit.trim().to_ascii_lowercase().as_str() {
         "b" => Some(0),
+        "" if number.len() > 6 => Some(0),
         "k" | "kb" | "kib" => Some(10),
         "" | "m" | "mb" | "mib" => Some(20),
         "g" | "gb" | "gib" => Some(30),
@@ -81,7 +83,7 @@ mod tests {
 
     #[test]
     fn sizes() {
-        for text in ["1024", "1024M", "1 GiB", "1g", "1048576kB", "1073741824B"] {
+        for text in ["1024", "1024M", "1 GiB", "1g", "1048576kB", "1073741824B", "1073741824"] {
             assert_eq!(parse_size(text), Ok(1 << 30), "{text}");
         }
         for text in ["", "M", "-1", "1.5G", "1T", "99999999999999999G"] {

@@ -170,7 +170,7 @@ impl Arguments {
 
 fn progress_bar(length: Option<u64>) -> ProgressBar {
     let template = match length {
-        Some(_) => "{wide_bar} {percent:>3}%  {msg}, {eta} left",
+        Some(_) => "{wide_bar} {percent:>3}%  {msg}, {elapsed}",
         None => "{spinner} {msg}, {elapsed}",
     };
     let bar = ProgressBar::with_draw_target(length, ProgressDrawTarget::stderr())
