@@ -1,8 +1,9 @@
 //! Run-time processor detection.
 //!
-//! `SIGSIEVE_CPU=portable` hides every feature, and `SIGSIEVE_CPU=avx2` all but AVX2.
+//! `SIGSIEVE_CPU=portable` hides every feature, and `SIGSIEVE_CPU=avx2` hides AVX-512.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU8, Ordering};
 
 /// Proof that this processor has AVX2.
 #[derive(Clone, Copy, Debug)]
@@ -11,6 +12,14 @@ pub struct Avx2(());
 /// Proof that this processor has AVX-512F and AVX-512 IFMA.
 #[derive(Clone, Copy, Debug)]
 pub struct Ifma(());
+
+/// Proof that this processor has BMI2 and ADX.
+#[derive(Clone, Copy, Debug)]
+pub struct Adx(());
+
+/// Proof that this processor has PCLMULQDQ.
+#[derive(Clone, Copy, Debug)]
+pub struct Clmul(());
 
 impl Avx2 {
     /// The token, unless the processor lacks the instructions or the user forbids them.
@@ -24,6 +33,51 @@ impl Ifma {
     pub fn detect() -> Option<Self> {
         (level() >= Level::Ifma).then_some(Self(()))
     }
+}
+
+impl Adx {
+    /// The token, unless the processor lacks the instructions or the user forbids them.
+    #[inline(always)]
+    pub fn detect() -> Option<Self> {
+        has_scalar_feature(ADX).then_some(Self(()))
+    }
+}
+
+impl Clmul {
+    /// The token, unless the processor lacks the instruction or the user forbids it.
+    #[inline(always)]
+    pub fn detect() -> Option<Self> {
+        has_scalar_feature(CLMUL).then_some(Self(()))
+    }
+}
+
+const EXAMINED: u8 = 1;
+const ADX: u8 = 2;
+const CLMUL: u8 = 4;
+static SCALAR_FEATURES: AtomicU8 = AtomicU8::new(0);
+
+/// Every field multiplication asks. That is one load and a branch that always goes the same way,
+/// and saves compiling all curve code once for each kernel.
+#[inline(always)]
+fn has_scalar_feature(feature: u8) -> bool {
+    let known = SCALAR_FEATURES.load(Ordering::Relaxed);
+    known & feature != 0 || known == 0 && examine_scalar_features() & feature != 0
+}
+
+#[cold]
+fn examine_scalar_features() -> u8 {
+    #[cfg(target_arch = "x86_64")]
+    let present = [
+        (ADX, is_x86_feature_detected!("adx") && is_x86_feature_detected!("bmi2")),
+        (CLMUL, is_x86_feature_detected!("pclmulqdq")),
+    ];
+    #[cfg(not(target_arch = "x86_64"))]
+    let present = [(ADX, false), (CLMUL, false)];
+    let allowed =
+        present.iter().filter(|(_, is_present)| *is_present && ceiling() > Level::Portable);
+    let features = allowed.fold(EXAMINED, |all, (feature, _)| all | feature);
+    SCALAR_FEATURES.store(features, Ordering::Relaxed);
+    features
 }
 
 /// Each level has the features of those before it.
@@ -44,11 +98,14 @@ pub fn kernels() -> &'static str {
 
 fn level() -> Level {
     static LEVEL: OnceLock<Level> = OnceLock::new();
-    *LEVEL.get_or_init(|| {
-        let wanted = std::env::var_os("SIGSIEVE_CPU").unwrap_or_default();
-        let ceiling = NAMES.iter().find(|(_, name)| wanted.eq_ignore_ascii_case(name));
-        ceiling.map_or(present(), |&(ceiling, _)| present().min(ceiling))
-    })
+    *LEVEL.get_or_init(|| present().min(ceiling()))
+}
+
+/// The most that the user allows.
+fn ceiling() -> Level {
+    let wanted = std::env::var_os("SIGSIEVE_CPU").unwrap_or_default();
+    let named = NAMES.iter().find(|(_, name)| wanted.eq_ignore_ascii_case(name));
+    named.map_or(Level::Ifma, |&(level, _)| level)
 }
 
 fn present() -> Level {

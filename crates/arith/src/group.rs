@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
+use crate::Limbs;
 use crate::msm::Multiplier;
 
 /// Rough times in nanoseconds. They steer choices between equivalent methods, never results.
@@ -59,7 +60,7 @@ pub trait Group: Sized + 'static {
     }
 
     /// `multiplier * sum` by doubling and adding: the plain twin of all in [`msm`](crate::msm).
-    fn multiply(sum: &Self::Sum, multiplier: &Multiplier) -> Self::Sum {
+    fn multiply(sum: &Self::Sum, multiplier: &Multiplier<impl Limbs>) -> Self::Sum {
         let mut result = Self::lift(&Self::IDENTITY);
         for bit in (0..multiplier.bits()).rev() {
             result = Self::double(&result);

@@ -5,25 +5,31 @@
 //!
 //! # Unsafe code
 //!
-//! No other crate of the workspace has any. It is of two kinds, and a module has to opt in:
+//! No other crate of the workspace has any. It is of three kinds, and a module has to opt in:
 //!
 //! - **Calls into blst.** Each passes pointers to live values of the types in the C prototype. blst
 //!   keeps no pointer, writes the whole of every result, and is memory-safe for any limb values.
 //! - **Vector kernels.** Each runs behind a token of [`cpu`], which only detection can construct.
+//! - **Multiplication in assembly**, behind such a token too. `prime/adx.rs` has its argument.
 
+pub mod binary;
 pub mod bls12_381;
 pub mod cpu;
+pub mod dsa;
 mod field;
 mod group;
+pub mod limbs;
 pub mod msm;
 mod pairing;
+pub mod prime;
 #[cfg(test)]
 mod testing;
 mod threads;
 mod weierstrass;
 
-pub use field::{Field, Ring};
+pub use field::{Field, Numbered, PrimeField, Ring};
 pub use group::{Group, GroupCosts, Subgroup};
+pub use limbs::Limbs;
 pub use pairing::{Hashable, Pair, Pairing, PairingCosts, Partner, ScalarField};
 pub use threads::Threads;
 pub use weierstrass::{Affine, Curve, CurveField, Jacobian};

@@ -1,5 +1,8 @@
 //! Seeded inputs for this crate's tests.
 
+use std::io::Write;
+
+use num_bigint::BigUint;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -75,4 +78,18 @@ pub(crate) fn awkward_multipliers(rng: &mut ChaCha8Rng, count: usize) -> Vec<Mul
         }),
     );
     limbs.into_iter().map(Multiplier::from_limbs).flat_map(|k| [k, -k]).collect()
+}
+
+pub(crate) fn big(limbs: &[u64]) -> BigUint {
+    limbs.iter().rev().fold(BigUint::ZERO, |sum, &limb| (sum << 64) + limb)
+}
+
+pub(crate) fn unbig<const N: usize>(value: &BigUint) -> [u64; N] {
+    assert!(value.bits() <= 64 * N as u64);
+    crate::limbs::resize(&value.to_u64_digits())
+}
+
+/// The test runner would swallow `eprintln!`.
+pub(crate) fn skipped(what: &str) {
+    writeln!(std::io::stderr(), "SKIPPED: {what} cannot run here").ok();
 }

@@ -15,6 +15,8 @@ pub trait Curve: Sized + 'static {
     const A: Option<Self::Field>;
     /// The coefficient `b`.
     const B: Self::Field;
+    /// Whether `a` is known to be -3, which makes doubling cheaper.
+    const A_IS_MINUS_THREE: bool = false;
 
     /// What the operations cost on this processor.
     fn group_costs() -> GroupCosts;
@@ -61,6 +63,18 @@ pub struct Affine<F> {
 
 impl<F: Field> Affine<F> {
     pub(crate) const IDENTITY: Self = Self { x: F::ZERO, y: F::ZERO };
+
+    /// The first coordinate.
+    #[inline]
+    pub fn x(&self) -> F {
+        self.x
+    }
+
+    /// The second coordinate.
+    #[inline]
+    pub fn y(&self) -> F {
+        self.y
+    }
 
     /// Whether this is the neutral element.
     #[inline]
@@ -143,10 +157,13 @@ impl<F: Ring> Jacobian<F> {
     /// Doubles on a curve with the given `a`. Complete.
     #[inline(always)]
     pub(crate) fn double(&self, a: Option<F>) -> Self {
-        let mut slope = self.x.square().triple();
-        if let Some(a) = a {
-            slope = slope + a * self.z.square().square();
-        }
+        let three_xx = self.x.square().triple();
+        self.along_tangent(a.map_or(three_xx, |a| three_xx + a * self.z.square().square()))
+    }
+
+    /// Doubles, given `3x² + az⁴`.
+    #[inline(always)]
+    fn along_tangent(&self, slope: F) -> Self {
         let two_yy = self.y.square().double();
         let scaled_x = (self.x * two_yy).double();
         let x = slope.square() - scaled_x.double();
@@ -212,7 +229,14 @@ impl<C: Curve> Group for C {
     }
 
     fn double(sum: &Self::Sum) -> Self::Sum {
-        if C::A.is_none() { C::Field::double_without_a(sum) } else { sum.double(C::A) }
+        if C::A_IS_MINUS_THREE {
+            let zz = sum.z.square();
+            sum.along_tangent(((sum.x - zz) * (sum.x + zz)).triple())
+        } else if C::A.is_none() {
+            C::Field::double_without_a(sum)
+        } else {
+            sum.double(C::A)
+        }
     }
 
     fn add(left: &Self::Sum, right: &Self::Sum) -> Self::Sum {
@@ -273,12 +297,53 @@ pub(crate) fn add_affine_pairs<C: Curve>(points: &mut [Affine<C::Field>], pairs:
     if slopes.is_empty() {
         return;
     }
+    // Each loop has short, independent steps, which the processor overlaps.
     let mut inverse = product.invert();
-    for (a, b, scaled_rise, run) in slopes.iter().rev() {
-        let slope = *scaled_rise * inverse;
-        inverse = inverse * *run;
-        let p = &points[*a];
-        let x = slope.square() - p.x - points[*b].x;
-        points[*a] = Affine { x, y: slope * (p.x - x) - p.y };
+    for (_, _, slope, run) in slopes.iter_mut().rev() {
+        (*slope, inverse) = (*slope * inverse, inverse * *run);
+    }
+    for (a, b, slope, x) in &mut slopes {
+        *x = slope.square() - points[*a].x - points[*b].x;
+    }
+    for (a, _, slope, x) in &slopes {
+        let p = &mut points[*a];
+        *p = Affine { x: *x, y: *slope * (p.x - *x) - p.y };
+    }
+}
+
+/// Affine doublings that share one inversion: five multiplications and two squarings each.
+pub(crate) fn double_affine<C: Curve>(points: &mut [Affine<C::Field>]) {
+    let mut slopes = Vec::with_capacity(points.len());
+    let mut product = C::Field::ONE;
+    for p in points {
+        if p.y.is_zero() {
+            *p = Affine::IDENTITY;
+            continue;
+        }
+        // The slope is `(3x² + a) / 2y`. For the usual `a`, the factor 3/2 joins the inverse.
+        let rise = match C::A {
+            _ if C::A_IS_MINUS_THREE => p.x.square() - C::Field::ONE,
+            Some(a) => p.x.square().triple() + a,
+            None => p.x.square(),
+        };
+        let scaled_rise = rise * product;
+        product = product * p.y;
+        slopes.push((p, scaled_rise, C::Field::ZERO));
+    }
+    if slopes.is_empty() {
+        return;
+    }
+    let mut inverse = product.double().invert();
+    if C::A_IS_MINUS_THREE || C::A.is_none() {
+        inverse = inverse.triple();
+    }
+    for (p, slope, _) in slopes.iter_mut().rev() {
+        (*slope, inverse) = (*slope * inverse, inverse * p.y);
+    }
+    for (p, slope, x) in &mut slopes {
+        *x = slope.square() - p.x - p.x;
+    }
+    for (p, slope, x) in &mut slopes {
+        **p = Affine { x: *x, y: *slope * (p.x - *x) - p.y };
     }
 }

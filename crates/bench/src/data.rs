@@ -11,9 +11,6 @@ use serde_json::json;
 use sigsieve::{Encoding, SecretKey};
 use sigsieve_cli::Console;
 
-pub(crate) const WORKLOADS: [&str; 4] =
-    ["bls-g1-one-signer", "bls-g2-one-signer", "bls-g2-committees", "bls-g2-distinct"];
-
 /// A file of records. The ids of the bad ones start with `bad-`.
 pub(crate) struct Sample {
     pub(crate) path: PathBuf,
@@ -45,11 +42,11 @@ impl Data {
         Ok(Sample { path, count })
     }
 
-    fn sampled(&self, workload: &str, count: usize, bad: &str) -> Result<Sample> {
-        self.kept(&format!("{workload}-{bad}"), count, |out| {
+    /// What `sigsieve sample` prints with these flags.
+    pub(crate) fn sampled(&self, flags: &[&str], count: usize) -> Result<Sample> {
+        self.kept(&flags.concat().replace("--", "_").replace('.', "_"), count, |out| {
             let count = count.to_string();
-            let arguments =
-                ["sigsieve", "sample", "--workload", workload, "--count", &count, "--bad", bad];
+            let arguments = [&["sigsieve", "sample", "--count", &count], flags].concat();
             let console = Console { out, err: &mut io::stderr(), interactive: false };
             ensure!(sigsieve_cli::run(arguments, console) == 0, "sampling failed");
             Ok(())
@@ -57,13 +54,16 @@ impl Data {
     }
 
     pub(crate) fn valid(&self, workload: &str, count: usize) -> Result<Sample> {
-        self.sampled(workload, count, "0")
+        self.sampled(&["--workload", workload], count)
     }
 
     /// Mixes the valid and the all-bad sample, which differ in their signatures alone.
     pub(crate) fn with_bad(&self, workload: &str, count: usize, rate: f64) -> Result<Sample> {
         self.kept(&format!("{workload}-mixed-{rate}"), count, |out| {
-            let (good, bad) = (self.valid(workload, count)?, self.sampled(workload, count, "1")?);
+            let (good, bad) = (
+                self.valid(workload, count)?,
+                self.sampled(&["--workload", workload, "--bad", "1"], count)?,
+            );
             let mut is_bad = vec![false; count];
             let amount = (rate.clamp(0.0, 1.0) * count as f64).round() as usize;
             for index in rand::seq::index::sample(&mut ChaCha8Rng::seed_from_u64(0), count, amount)

@@ -22,7 +22,7 @@ const JOB_FLAG: &str = "--job";
 #[derive(Clone, Copy)]
 pub(crate) enum Job<'a> {
     Peer(Call),
-    Sigsieve { kernels: &'a str, threads: usize },
+    Sigsieve { kernels: &'a str, threads: usize, method: &'a str },
 }
 
 #[derive(Clone, Copy, Deserialize, Serialize)]
@@ -58,7 +58,11 @@ pub(crate) fn start<T: DeserializeOwned>(kernels: &str, arguments: &[&str]) -> R
     Ok(serde_json::from_slice(&output.stdout)?)
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    pub(crate) fn auto(kernels: &'a str, threads: usize) -> Self {
+        Self::Sigsieve { kernels, threads, method: "auto" }
+    }
+
     /// Runs the job, and fails unless every verdict is right.
     pub(crate) fn run(self, sample: &Sample) -> Result<Usage> {
         let verdicts = sample.path.with_extension("verdicts");
@@ -66,8 +70,8 @@ impl Job<'_> {
         let usage = match self {
             Self::Peer(Call::Batch) => start("", &["peer", &input, &output, "batch"]),
             Self::Peer(Call::OneByOne) => start("", &["peer", &input, &output, "each"]),
-            Self::Sigsieve { kernels, threads } => {
-                start(kernels, &["sigsieve", &input, &output, &threads.to_string()])
+            Self::Sigsieve { kernels, threads, method } => {
+                start(kernels, &["sigsieve", &input, &output, &threads.to_string(), method])
             }
         }?;
         let mut count = 0;
@@ -98,14 +102,23 @@ pub(crate) fn serve() -> Result<bool> {
         [JOB_FLAG, "peer", input, output, call] => {
             peer_job(input, output, if call == "batch" { Call::Batch } else { Call::OneByOne })?;
         }
-        [JOB_FLAG, "sigsieve", input, output, threads] => {
+        [JOB_FLAG, "sigsieve", input, output, threads, method] => {
             let console = Console {
                 out: &mut File::create(output)?,
                 err: &mut io::stderr(),
                 interactive: false,
             };
-            let arguments =
-                ["sigsieve", "verify", input, "--json", "--keys-proven", "--threads", threads];
+            let arguments = [
+                "sigsieve",
+                "verify",
+                input,
+                "--json",
+                "--keys-proven",
+                "--threads",
+                threads,
+                "--method",
+                method,
+            ];
             ensure!(sigsieve_cli::run(arguments, console) < 2, "sigsieve could not do the job");
         }
         [JOB_FLAG, ..] => bail!("no such job"),

@@ -1,4 +1,4 @@
-//! Measures sigsieve beside blst, in interleaved runs, and prints Markdown tables.
+//! Measures sigsieve beside its peers, in interleaved runs, and prints Markdown tables.
 //!
 //! Every run's verdicts are checked against the ids of the records. `docs/benchmarks.md` has the
 //! method and the figures.
@@ -9,22 +9,26 @@ mod peer;
 mod table;
 mod tables;
 mod warm;
+mod workload;
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Parser, ValueEnum};
 
 use data::Data;
+use workload::Workload;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Experiment {
-    /// Valid records, from JSON Lines to verdicts, against blst's batch call
+    /// Valid records, from JSON Lines to verdicts, against the peer's best call
     Workloads,
-    /// Bad rates from 0 to 100%, against blst's one-by-one call
+    /// Bad rates from 0 to 100%, against the peer's one-by-one call
     Bad,
-    /// Batch sizes from 1 up, in process on a warm verifier, against blst's better call
+    /// Batch sizes from 1 up, in process on a warm verifier, against the peer's better call
     Sizes,
+    /// The ECDSA paper's algorithms beside `auto` and `each`
+    Methods,
     /// Two threads against one
     Threads,
     /// Time and peak memory up to a million records, and on the largest records allowed
@@ -35,12 +39,12 @@ enum Experiment {
 #[command(bin_name = "cargo bench -p sigsieve-bench --")]
 struct Options {
     /// What to measure
-    #[arg(value_enum, default_values = ["workloads", "bad", "sizes", "threads"])]
+    #[arg(value_enum, default_values = ["workloads", "bad", "sizes", "methods", "threads"])]
     experiments: Vec<Experiment>,
 
-    /// The workloads to measure
-    #[arg(long, value_delimiter = ',', default_values = data::WORKLOADS)]
-    workloads: Vec<String>,
+    /// The workloads to measure, by name or family. Two of ECDSA need `--features openssl`
+    #[arg(long = "workloads", value_delimiter = ',', default_value = "bls,ecdsa")]
+    workload_names: Vec<String>,
 
     /// The kernels to measure
     #[arg(long, value_delimiter = ',', default_values = jobs::kernels(), value_parser = jobs::kernels())]
@@ -67,17 +71,25 @@ struct Options {
     bench: bool,
 }
 
+impl Options {
+    fn workloads(&self) -> Vec<Workload> {
+        Workload::select(&self.workload_names)
+    }
+}
+
 /// Runs the benchmark, or one of the jobs that it starts. Sample files are kept in `folder`.
 pub fn run(folder: &Path) -> Result<()> {
     if jobs::serve()? {
         return Ok(());
     }
     let (options, data) = (Options::parse(), Data::new(folder)?);
+    ensure!(!options.workloads().is_empty(), "no such workload in this build");
     for experiment in &options.experiments {
         match experiment {
             Experiment::Workloads => tables::workloads(&options, &data)?,
             Experiment::Bad => tables::bad(&options, &data)?,
             Experiment::Sizes => tables::sizes(&options, &data)?,
+            Experiment::Methods => tables::methods(&options, &data)?,
             Experiment::Threads => tables::threads(&options, &data)?,
             Experiment::Scale => tables::scale(&options, &data)?,
         }

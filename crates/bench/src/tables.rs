@@ -8,6 +8,7 @@ use crate::data::{Data, Sample};
 use crate::jobs::{self, Job, Usage};
 use crate::peer::Call;
 use crate::table::{self, median};
+use crate::workload::Workload;
 use crate::{Options, warm};
 
 /// For each run, the usage of each job.
@@ -16,7 +17,7 @@ struct Runs(Vec<Vec<Usage>>);
 impl Runs {
     /// The peer first, then sigsieve on one thread with each set of kernels.
     fn beside(peer: Call, sample: &Sample, options: &Options) -> Result<Self> {
-        let ours = || options.kernels.iter().map(|kernels| Job::Sigsieve { kernels, threads: 1 });
+        let ours = || options.kernels.iter().map(|kernels| Job::auto(kernels, 1));
         let run =
             |_| [Job::Peer(peer)].into_iter().chain(ours()).map(|job| job.run(sample)).collect();
         (0..options.runs).map(run).collect::<Result<_>>().map(Self)
@@ -32,9 +33,8 @@ impl Runs {
     }
 }
 
-fn standard_sample(workload: &str, options: &Options, data: &Data) -> Result<Sample> {
-    let standard = if workload == "bls-g2-distinct" { 4096 } else { 50_000 };
-    data.valid(workload, options.count.unwrap_or(standard))
+fn standard_sample(workload: Workload, options: &Options, data: &Data) -> Result<Sample> {
+    data.valid(workload.name, options.count.unwrap_or(workload.count))
 }
 
 fn by_kernels(ratios: impl IntoIterator<Item = f64>) -> String {
@@ -42,21 +42,25 @@ fn by_kernels(ratios: impl IntoIterator<Item = f64>) -> String {
 }
 
 fn start_by_workload(title: &str, first_column: &str, options: &Options) {
-    let columns = [first_column].into_iter().chain(options.workloads.iter().map(String::as_str));
+    let columns = [first_column]
+        .into_iter()
+        .chain(options.workloads().into_iter().map(|workload| workload.name));
     table::start(&format!("{title} ({})", options.kernels.join(" / ")), columns);
 }
 
 pub(crate) fn workloads(options: &Options, data: &Data) -> Result<()> {
     let ours = options.kernels.iter().flat_map(|kernels| [format!("{kernels} µs"), "ratio".into()]);
-    let columns = ["workload", "records", "blst µs"].map(String::from).into_iter().chain(ours);
-    table::start("CPU time a record, beside blst's batch call", columns);
-    for workload in &options.workloads {
+    let columns =
+        ["workload", "records", "peer", "peer µs"].map(String::from).into_iter().chain(ours);
+    table::start("CPU time a record, beside the peer's best call", columns);
+    for workload in options.workloads() {
         let sample = standard_sample(workload, options, data)?;
         let runs = Runs::beside(Call::Batch, &sample, options)?;
         let mut cells = vec![
-            workload.clone(),
+            workload.name.into(),
             sample.count.to_string(),
-            format!("{:.0}", runs.micros(0, &sample)),
+            workload.peer.into(),
+            format!("{:.1}", runs.micros(0, &sample)),
         ];
         for job in 1..=options.kernels.len() {
             cells.extend([
@@ -70,17 +74,14 @@ pub(crate) fn workloads(options: &Options, data: &Data) -> Result<()> {
 }
 
 pub(crate) fn bad(options: &Options, data: &Data) -> Result<()> {
-    let count = options.count.unwrap_or(2000);
-    start_by_workload(
-        &format!("Times faster than blst one by one, on {count} records"),
-        "bad",
-        options,
-    );
+    start_by_workload("Times faster than the peer one by one", "bad", options);
     for &rate in &options.rates {
         let mut cells = vec![format!("{}%", (rate * 1e6).round() / 1e4)];
-        for workload in &options.workloads {
+        for workload in options.workloads() {
+            let count =
+                options.count.unwrap_or(if workload.is_bls() { 2000 } else { workload.count / 5 });
             let runs =
-                Runs::beside(Call::OneByOne, &data.with_bad(workload, count, rate)?, options)?;
+                Runs::beside(Call::OneByOne, &data.with_bad(workload.name, count, rate)?, options)?;
             cells.push(by_kernels((1..=options.kernels.len()).map(|job| runs.cpu_ratio(job))));
         }
         table::row(&cells);
@@ -89,12 +90,16 @@ pub(crate) fn bad(options: &Options, data: &Data) -> Result<()> {
 }
 
 pub(crate) fn sizes(options: &Options, data: &Data) -> Result<()> {
-    start_by_workload("Times faster than blst's better call, on a warm verifier", "batch", options);
-    let count = options.sizes.iter().max().unwrap_or(&0) + 2 * warm::FEWEST;
+    start_by_workload(
+        "Times faster than the peer's better call, on a warm verifier",
+        "batch",
+        options,
+    );
+    let count = options.sizes.iter().max().unwrap_or(&0) + 3 * warm::FEWEST_TIMED;
     for size in options.sizes.iter().filter(|&&size| size > 0).map(usize::to_string) {
         let mut cells = vec![size.clone()];
-        for workload in &options.workloads {
-            let path = data.valid(workload, count)?.path;
+        for workload in options.workloads() {
+            let path = data.valid(workload.name, count)?.path;
             let arguments = ["warm", &path.to_string_lossy(), &size, &options.runs.to_string()];
             let ratios = options.kernels.iter().map(|kernels| jobs::start(kernels, &arguments));
             cells.push(by_kernels(ratios.collect::<Result<Vec<_>>>()?));
@@ -104,16 +109,38 @@ pub(crate) fn sizes(options: &Options, data: &Data) -> Result<()> {
     Ok(())
 }
 
+/// Valid records with hints, which `n-prime` needs, and which pick the `x` on a Koblitz curve.
+pub(crate) fn methods(options: &Options, data: &Data) -> Result<()> {
+    const METHODS: [&str; 8] = ["each", "n", "n-prime", "s1", "s1-prime", "s2", "s2-prime", "auto"];
+    let (kernels, count) = (&options.kernels[0], options.count.unwrap_or(2048));
+    let title = format!("CPU µs a record, on {count} valid records with hints ({kernels})");
+    table::start(&title, ["scheme", "signers"].into_iter().chain(METHODS));
+    for scheme in
+        ["ecdsa-p256-sha256", "ecdsa-secp256k1-sha256", "ecdsa-p521-sha512", "ecdsa-k283-sha256"]
+    {
+        for signers in [1, count].map(|signers| signers.to_string()) {
+            let sample =
+                data.sampled(&["--scheme", scheme, "--signers", &signers, "--hints"], count)?;
+            let job = |method| Job::Sigsieve { kernels, threads: 1, method }.run(&sample);
+            let run = |_| METHODS.into_iter().map(job).collect();
+            let runs = Runs((0..options.runs).map(run).collect::<Result<_>>()?);
+            let times = (0..METHODS.len()).map(|job| format!("{:.1}", runs.micros(job, &sample)));
+            table::row(&[scheme.into(), signers].into_iter().chain(times).collect::<Vec<_>>());
+        }
+    }
+    Ok(())
+}
+
 /// Two processes side by side share nothing, so they show the most that this machine allows.
 pub(crate) fn threads(options: &Options, data: &Data) -> Result<()> {
     start_by_workload("Throughput beside one thread's, by the clock", "run", options);
     let mut rows = ["two threads", "two processes"].map(|name| vec![name.to_owned()]);
-    for workload in &options.workloads {
+    for workload in options.workloads() {
         let sample = standard_sample(workload, options, data)?;
         let copy = data.start_of(&sample, sample.count)?;
         let run = |kernels| -> Result<[f64; 2]> {
             let time = |threads, sample| {
-                Job::Sigsieve { kernels, threads }.run(sample).map(|usage| usage.wall_seconds)
+                Job::auto(kernels, threads).run(sample).map(|usage| usage.wall_seconds)
             };
             let (one, two) = (time(1, &sample)?, time(2, &sample)?);
             let (first, second) = thread::scope(|scope| {
@@ -139,7 +166,7 @@ pub(crate) fn scale(options: &Options, data: &Data) -> Result<()> {
     let title = format!("One run on two threads, with the {} kernels", options.kernels[0]);
     table::start(&title, ["input", "records", "CPU seconds", "peak MiB"]);
     let measure = |name: &str, sample: &Sample| -> Result<()> {
-        let usage = Job::Sigsieve { kernels: &options.kernels[0], threads: 2 }.run(sample)?;
+        let usage = Job::auto(&options.kernels[0], 2).run(sample)?;
         let peak = usage.peak_mib.map_or("unknown".into(), |peak| format!("{peak:.0}"));
         table::row(&[
             name.into(),
@@ -150,10 +177,13 @@ pub(crate) fn scale(options: &Options, data: &Data) -> Result<()> {
         Ok(())
     };
     let count = options.count.unwrap_or(1_000_000);
-    for workload in &options.workloads {
-        let whole = data.valid(workload, count)?;
-        measure(workload, &data.start_of(&whole, count / 4)?)?;
-        measure(workload, &whole)?;
+    for workload in options.workloads() {
+        let whole = data.valid(workload.name, count)?;
+        measure(workload.name, &data.start_of(&whole, count / 4)?)?;
+        measure(workload.name, &whole)?;
+    }
+    if !options.workloads().iter().any(Workload::is_bls) {
+        return Ok(());
     }
     let around = data.valid("bls-g2-committees", 100_000)?;
     for scheme in ["bls-g1-aug", "bls-g2-pop"] {

@@ -1,9 +1,9 @@
 //! One record by the definition, with blst's own decoding, subgroup tests, hash and pairing.
 
 use sigsieve_arith::bls12_381::{Codec, Reference, products_are_equal};
-use sigsieve_engine::{Parts, Verdict};
+use sigsieve_engine::{Parts, Verdict, bad_signature};
 
-use crate::points::{bad_signature, validate};
+use crate::points::validate;
 use crate::rules::Signed;
 use crate::variant::Variant;
 use crate::verifier::Verifier;

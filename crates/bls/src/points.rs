@@ -58,7 +58,3 @@ impl Flaw {
         reject(reason, format!("{field} {cause}"))
     }
 }
-
-pub(crate) fn bad_signature() -> Verdict {
-    reject(Reason::BadSignature, "signature does not match the key and message")
-}

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use sigsieve_arith::Threads;
 use sigsieve_arith::bls12_381::{Bls12381, Codec, G2, Tag};
-use sigsieve_engine::{ClaimId, Claims, KeyCache, Outcome, PairingScheme, Parts, Record, Verdict};
+use sigsieve_engine::{
+    ClaimId, Claims, KeyCache, Outcome, PairingScheme, Parts, Record, Verdict, bad_signature,
+};
 
-use crate::points::{Flaw, bad_signature, validate};
+use crate::points::{Flaw, validate};
 use crate::rules::Rules;
 use crate::variant::{Key, SignaturesInG1, SignaturesInG2, Variant};
 use crate::{SignatureGroup, Suite};

@@ -105,6 +105,11 @@ impl Arguments {
                 }
                 _ => {}
             }
+            if let Some(scheme) =
+                scheme.as_ref().filter(|scheme| scheme.name().starts_with("ecdsa-"))
+            {
+                bail!("{scheme} has no aggregates");
+            }
             gathered.add(record)?;
         }
         if !all_valid {

@@ -16,6 +16,8 @@ use crate::input::read_whole;
 
 const FORMAT: &str = "sigsieve-secret-key";
 const VERSION: u64 = 1;
+/// A compressed point of K-163.
+const SHORTEST_KEY: usize = 22;
 const LONGEST_FILE: usize = 1 << 16;
 
 /// Writes a new file that only its owner can read. An existing file, or link, is left alone.
@@ -94,12 +96,14 @@ pub(crate) fn read_secret(path: &Path) -> Result<SecretKey> {
     SecretKey::from_bytes(scheme, secret).with_context(damaged)
 }
 
-/// A public key, given as itself or as a file that holds it.
+/// A public key, given as itself or as a file that holds it: encoded, as PEM, or in a file as DER.
 pub(crate) fn read_public(argument: &Path, encoding: Encoding) -> Result<Vec<u8>> {
+    let decode = |text: &str| {
+        let is_pem = text.trim_ascii_start().starts_with("-----BEGIN ");
+        if is_pem { Some(text.into()) } else { encoding.decode(text) }
+    };
     // What reads as a key is one, so that a file of that name cannot stand in for it.
-    let literal =
-        argument.to_str().and_then(|text| encoding.decode(text)).filter(|key| key.len() >= 32);
-    if let Some(key) = literal {
+    if let Some(key) = argument.to_str().and_then(decode).filter(|key| key.len() >= SHORTEST_KEY) {
         return Ok(key);
     }
     let contents = read(argument)
@@ -109,8 +113,11 @@ pub(crate) fn read_public(argument: &Path, encoding: Encoding) -> Result<Vec<u8>
         !holds_secret(&contents),
         "{name} holds a secret key; --key takes the public key that `keygen` printed"
     );
-    let key = str::from_utf8(without_mark(&contents)).ok().and_then(|text| encoding.decode(text));
-    key.with_context(|| {
+    let key = str::from_utf8(without_mark(&contents)).ok().and_then(decode);
+    // DER, as `openssl` writes it, starts with a sequence, and its object identifiers are not text.
+    let der =
+        || (contents.starts_with(&[0x30]) && contents.contains(&0x06)).then(|| contents.to_vec());
+    key.or_else(der).with_context(|| {
         format!("{name} does not hold one public key in this encoding (--encoding)")
     })
 }

@@ -7,7 +7,7 @@ use clap::Args;
 use sigsieve::{Scheme, SecretKey};
 
 use crate::escape::Plain;
-use crate::options::Spelling;
+use crate::options::{Spelling, Strength};
 use crate::{Console, key_file};
 
 #[derive(Args)]
@@ -21,6 +21,9 @@ pub(crate) struct Arguments {
     out: PathBuf,
 
     #[command(flatten)]
+    strength: Strength,
+
+    #[command(flatten)]
     spelling: Spelling,
 }
 
@@ -31,6 +34,7 @@ impl Arguments {
             "a secret key is never printed; give --out a file name"
         );
         let key = SecretKey::generate(&self.scheme)?;
+        self.strength.check(&self.scheme)?;
         key_file::write_secret(&self.out, &key)?;
         writeln!(console.err, "wrote the secret key to {}", Plain(&self.out.to_string_lossy()))
             .ok();

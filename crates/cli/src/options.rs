@@ -1,7 +1,8 @@
 //! Options that several commands share.
 
+use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
-use sigsieve::{Builder, Encoding, Scheme, Verifier};
+use sigsieve::{Builder, Encoding, Scheme, SignatureFormat, Verifier};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum EncodingName {
@@ -57,6 +58,58 @@ impl Rules {
             builder = builder.dst(dst.as_str());
         }
         builder
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FormatName {
+    /// r and s, each as long as the group order, and perhaps a recovery byte
+    Raw,
+    /// Strict DER
+    Der,
+}
+
+/// What makes an ECDSA record valid.
+#[derive(Args)]
+pub(crate) struct EcdsaRules {
+    /// Allow ECDSA records with a digest; anyone can forge for a digest of their own choosing
+    #[arg(long)]
+    prehashed: bool,
+
+    /// Refuse ECDSA signatures whose s is above half the group order
+    #[arg(long)]
+    low_s: bool,
+
+    /// The only form of ECDSA signature that counts [default: whichever fits]
+    #[arg(long, value_enum, value_name = "FORM")]
+    signature_format: Option<FormatName>,
+}
+
+impl EcdsaRules {
+    pub(crate) fn apply(&self, builder: Builder) -> Builder {
+        let builder = builder.prehashed(self.prehashed).low_s(self.low_s);
+        match self.signature_format {
+            Some(FormatName::Raw) => builder.signature_format(SignatureFormat::Raw),
+            Some(FormatName::Der) => builder.signature_format(SignatureFormat::Der),
+            None => builder,
+        }
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Strength {
+    /// Allow schemes with less than 112 bits of strength: P-192, K-163 and SHA-1
+    #[arg(long)]
+    pub(crate) allow_weak: bool,
+}
+
+impl Strength {
+    pub(crate) fn check(&self, scheme: &Scheme) -> Result<()> {
+        ensure!(
+            self.allow_weak || !scheme.is_weak(),
+            "{scheme} has less than 112 bits of strength (--allow-weak)"
+        );
+        Ok(())
     }
 }
 

@@ -33,7 +33,11 @@ pub(crate) fn format(id: Option<&str>, record: &Record, encoding: Encoding) -> R
             _ => write!(line, r#""{name}s":["{}"],"#, values.join(r#"",""#))?,
         }
     }
-    write!(line, r#""signature":"{}"}}"#, encode(record.signature()))?;
+    write!(line, r#""signature":"{}""#, encode(record.signature()))?;
+    if let Some(recovery) = record.recovery() {
+        write!(line, r#","recovery":{recovery}"#)?;
+    }
+    line.push('}');
     ensure!(
         line.len() <= LONGEST_LINE,
         "the record would be larger than {} MiB",

@@ -7,7 +7,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{ArgGroup, Args};
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
-use sigsieve::{Encoding, Record, Scheme, SecretKey};
+use sigsieve::{Encoding, SampleKey, Scheme};
 
 use crate::options::Spelling;
 use crate::record_line;
@@ -20,22 +20,37 @@ const KEPT_KEYS: u64 = 1 << 16;
 /// As many keys or messages as records.
 const DISTINCT: u64 = u64::MAX;
 
+#[derive(Clone, Copy)]
 struct Workload {
     name: &'static str,
     scheme: &'static str,
     signers: u64,
     messages: u64,
+    has_hints: bool,
 }
 
-const WORKLOADS: [Workload; 4] = [
-    Workload { name: "bls-g1-one-signer", scheme: "bls-g1-basic", signers: 1, messages: DISTINCT },
-    Workload { name: "bls-g2-one-signer", scheme: "bls-g2-basic", signers: 1, messages: DISTINCT },
-    Workload { name: "bls-g2-committees", scheme: "bls-g2-pop", signers: DISTINCT, messages: 64 },
+impl Workload {
+    const fn new(name: &'static str, scheme: &'static str, signers: u64) -> Self {
+        Self { name, scheme, signers, messages: DISTINCT, has_hints: false }
+    }
+}
+
+const WORKLOADS: [Workload; 13] = [
+    Workload::new("bls-g1-one-signer", "bls-g1-basic", 1),
+    Workload::new("bls-g2-one-signer", "bls-g2-basic", 1),
+    Workload { messages: 64, ..Workload::new("bls-g2-committees", "bls-g2-pop", DISTINCT) },
+    Workload::new("bls-g2-distinct", "bls-g2-pop", DISTINCT),
+    Workload::new("p256-one-signer", "ecdsa-p256-sha256", 1),
+    Workload::new("p256-fleet", "ecdsa-p256-sha256", 100),
+    Workload::new("p256-distinct", "ecdsa-p256-sha256", DISTINCT),
+    Workload::new("p384-one-signer", "ecdsa-p384-sha384", 1),
+    Workload::new("p521-one-signer", "ecdsa-p521-sha512", 1),
+    Workload::new("k283-one-signer", "ecdsa-k283-sha256", 1),
+    Workload::new("k1-one-signer", "ecdsa-secp256k1-sha256", 1),
+    Workload::new("k1-distinct", "ecdsa-secp256k1-sha256", DISTINCT),
     Workload {
-        name: "bls-g2-distinct",
-        scheme: "bls-g2-pop",
-        signers: DISTINCT,
-        messages: DISTINCT,
+        has_hints: true,
+        ..Workload::new("k1-distinct-hinted", "ecdsa-secp256k1-sha256", DISTINCT)
     },
 ];
 
@@ -53,6 +68,14 @@ pub(crate) struct Arguments {
     /// How many keys sign them [default: 1]
     #[arg(long, value_name = "K", conflicts_with = "workload", value_parser = clap::value_parser!(u64).range(1..))]
     signers: Option<u64>,
+
+    /// Give ECDSA records their recovery hints
+    #[arg(long)]
+    hints: bool,
+
+    /// Changes nothing: made-up records may be of any scheme
+    #[arg(long)]
+    allow_weak: bool,
 
     /// How many records to print
     #[arg(long, value_name = "N")]
@@ -82,6 +105,7 @@ struct Sampler {
     scheme: Scheme,
     signers: u64,
     messages: u64,
+    has_hints: bool,
     encoding: Encoding,
 }
 
@@ -103,11 +127,11 @@ impl Sampler {
         if index < limit { index } else { self.below(limit, purpose, index) }
     }
 
-    fn key(&self, signer: u64) -> Result<SecretKey> {
-        Ok(SecretKey::derive(&self.scheme, &self.random("key", signer))?)
+    fn key(&self, signer: u64) -> Result<SampleKey> {
+        Ok(SampleKey::derive(&self.scheme, &self.random("key", signer))?)
     }
 
-    fn line(&self, index: u64, is_bad: bool, kept: &[SecretKey]) -> Result<String> {
+    fn line(&self, index: u64, is_bad: bool, kept: &[SampleKey]) -> Result<String> {
         let derived;
         let signer = self.choose(self.signers, "signer", index);
         let key = match kept.get(signer as usize) {
@@ -120,10 +144,12 @@ impl Sampler {
         let topic = self.choose(self.messages, "topic", index);
         let blocks = (0..4).flat_map(|block| self.random("message", 4 * topic + block));
         let message: Vec<_> = blocks.take(MESSAGE_BYTES).collect();
-        let signature =
-            if is_bad { key.sign(&self.random("forgery", index)) } else { key.sign(&message) };
-        let record =
-            Record::new(key.public_key(), message, signature).with_scheme(self.scheme.name());
+        let record = match is_bad {
+            true => key
+                .signed_record(&self.random("forgery", index), self.has_hints)
+                .with_message(message),
+            false => key.signed_record(&message, self.has_hints),
+        };
         let id = format!("{}-{}", if is_bad { "bad" } else { "ok" }, index + 1);
         record_line::format(Some(&id), &record, self.encoding)
     }
@@ -131,16 +157,20 @@ impl Sampler {
 
 impl Arguments {
     pub(crate) fn run(self, out: &mut dyn Write) -> Result<()> {
-        let (scheme, signers, messages) =
-            match WORKLOADS.iter().find(|known| Some(known.name) == self.workload.as_deref()) {
-                Some(workload) => (workload.scheme.parse()?, workload.signers, workload.messages),
-                None => (self.scheme.context("no scheme")?, self.signers.unwrap_or(1), DISTINCT),
-            };
+        let workload =
+            WORKLOADS.into_iter().find(|known| Some(known.name) == self.workload.as_deref());
+        let scheme = match workload {
+            Some(workload) => workload.scheme.parse()?,
+            None => self.scheme.context("no scheme")?,
+        };
+        let Workload { signers, messages, has_hints, .. } =
+            workload.unwrap_or(Workload::new("", "", self.signers.unwrap_or(1)));
         let sampler = Sampler {
             seed: self.seed,
             scheme,
             signers,
             messages,
+            has_hints: has_hints || self.hints,
             encoding: self.spelling.encoding(),
         };
         let kept = if signers < self.count.min(KEPT_KEYS) { signers } else { 0 };

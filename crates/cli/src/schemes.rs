@@ -9,7 +9,7 @@ use sigsieve::Scheme;
 
 #[derive(Args)]
 pub(crate) struct Arguments {
-    /// Print one JSON object for each scheme, with its domain separation tag
+    /// Print one JSON object for each scheme, with its domain separation tag and whether it is weak
     #[arg(long)]
     json: bool,
 }
@@ -23,7 +23,7 @@ impl Arguments {
                 writeln!(
                     out,
                     "{}",
-                    json!({"name": name, "description": description, "dst": scheme.dst()})
+                    json!({"name": name, "description": description, "dst": scheme.dst(), "weak": scheme.is_weak()})
                 )?;
             } else {
                 writeln!(out, "{name:width$}  {description}")?;

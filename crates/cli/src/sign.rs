@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 use sigsieve::{Encoding, Record, Scheme};
 
-use crate::options::Spelling;
+use crate::options::{Spelling, Strength};
 use crate::{input, key_file, record_line};
 
 #[derive(Args)]
@@ -30,6 +30,9 @@ pub(crate) struct Arguments {
     /// An id for the record
     #[arg(long)]
     id: Option<String>,
+
+    #[command(flatten)]
+    strength: Strength,
 
     #[command(flatten)]
     spelling: Spelling,
@@ -77,6 +80,7 @@ impl Arguments {
         if let Some(scheme) = self.scheme.filter(|scheme| scheme != key.scheme()) {
             bail!("{} is a key of {}, not of {scheme}", self.key.display(), key.scheme());
         }
+        self.strength.check(key.scheme())?;
         if let Some(dst) = self.dst {
             key = key.with_dst(dst)?;
         }
@@ -85,10 +89,11 @@ impl Arguments {
             Some(message) if key_file::holds_secret(&message) => {
                 bail!("the message is a secret key file, and the record would show it")
             }
-            Some(message) => Record::from_signature(key.sign(&message)).with_message(message),
-            None => Record::from_signature(key.prove_possession()?),
+            Some(message) => key.signed_record(&message),
+            None => Record::from_signature(key.prove_possession()?)
+                .with_scheme(key.scheme().name())
+                .with_key(key.public_key()),
         };
-        let record = record.with_scheme(key.scheme().name()).with_key(key.public_key());
         Ok(writeln!(out, "{}", record_line::format(self.id.as_deref(), &record, encoding)?)?)
     }
 }

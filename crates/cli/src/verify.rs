@@ -10,7 +10,7 @@ use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressStyle};
 use sigsieve::{Method, Verdict, Verifier};
 
 use crate::input::Inputs;
-use crate::options::{Rules, Spelling, parse_size};
+use crate::options::{EcdsaRules, Rules, Spelling, Strength, parse_size};
 use crate::report_line::{write_for_people, write_json};
 use crate::{Console, Status, key_file};
 
@@ -25,6 +25,18 @@ enum MethodName {
     Auto,
     /// The plain definition, one record at a time
     Each,
+    /// ECDSA, for comparison: square roots, and every choice of signs
+    N,
+    /// ECDSA, for comparison: square roots, with the signs from the hints
+    NPrime,
+    /// ECDSA, for comparison: symbolic addition and linearisation
+    S1,
+    /// The same on two half sums
+    S1Prime,
+    /// ECDSA, for comparison: symbolic addition and elimination
+    S2,
+    /// The same on two half sums
+    S2Prime,
 }
 
 #[derive(Args)]
@@ -39,12 +51,18 @@ pub(crate) struct Arguments {
     rules: Rules,
 
     /// The only public key that counts; without it, valid means that the record's own key signed
-    #[arg(long, value_name = "KEY|FILE")]
+    #[arg(long, value_name = "KEY|FILE", allow_hyphen_values = true)]
     key: Option<PathBuf>,
 
     /// Verify proofs of possession: records with a key and a signature, and no message
     #[arg(long)]
     possession: bool,
+
+    #[command(flatten)]
+    ecdsa: EcdsaRules,
+
+    #[command(flatten)]
+    strength: Strength,
 
     #[command(flatten)]
     spelling: Spelling,
@@ -159,8 +177,16 @@ impl Arguments {
         let method = match self.method {
             MethodName::Auto => Method::Auto,
             MethodName::Each => Method::Each,
+            MethodName::N => Method::N,
+            MethodName::NPrime => Method::NPrime,
+            MethodName::S1 => Method::S1,
+            MethodName::S1Prime => Method::S1Prime,
+            MethodName::S2 => Method::S2,
+            MethodName::S2Prime => Method::S2Prime,
         };
-        let mut builder = self.rules.builder().possession(self.possession).method(method);
+        let mut builder =
+            self.ecdsa.apply(self.rules.builder()).allow_weak(self.strength.allow_weak);
+        builder = builder.possession(self.possession).method(method);
         if let Some(key) = &self.key {
             builder = builder.key(key_file::read_public(key, self.spelling.encoding())?);
         }

@@ -1,16 +1,14 @@
 //! From claims to outcomes: plan, settle membership, search.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
 
 use sigsieve_arith::{Hashable, Pairing, Subgroup, Threads};
 
 use crate::claims::{Claims, Element, Elements, Exponent, Points};
-use crate::history::History;
 use crate::membership::{Sieve, shared_layout};
 use crate::plan::{Leaves, Plan, Star};
 use crate::residues::Residues;
-use crate::search::search;
+use crate::search::Searcher;
 use crate::weighted::Weighted;
 use crate::weights::{Dice, SystemDice};
 
@@ -29,13 +27,13 @@ pub enum Outcome {
 #[derive(Debug)]
 pub struct Engine {
     threads: Threads,
-    history: Mutex<History>,
+    searcher: Searcher,
 }
 
 impl Engine {
     /// An engine that computes on these threads.
     pub fn new(threads: Threads) -> Self {
-        Self { threads, history: Mutex::default() }
+        Self { threads, searcher: Searcher::default() }
     }
 
     /// The threads that it computes on.
@@ -77,10 +75,7 @@ impl Engine {
 
         let batch = Weighted { equations: &claims.equations, plan: &plan, weights: &weights };
         let mut residues = Residues::new(&claims, batch, star_sums, &self.threads);
-        let shared = || self.history.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut history = shared().clone();
-        let fails = search(&mut residues, &mut history, self.threads.count());
-        *shared() = history;
+        let fails = self.searcher.failures(&mut residues, self.threads.count());
 
         let mut outcomes = vec![Outcome::NotInSubgroup; count];
         for (&claim, fails) in plan.order.iter().zip(fails) {

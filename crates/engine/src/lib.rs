@@ -3,6 +3,8 @@
 //! A [`PairingScheme`] turns [`Record`]s into [`Claims`]. The [`Engine`] plans which pairings they
 //! share, settles subgroup membership, and tests weighted products of them until each claim is
 //! cleared or known to fail. `docs/soundness.md` has the proofs.
+//!
+//! Equations on a plain curve need no plan, and use the [`Searcher`] and [`fresh_weights`] directly.
 
 mod claims;
 mod cover;
@@ -29,4 +31,6 @@ pub use decide::{Engine, Outcome};
 pub use key_cache::{KeyCache, ResolvedKeys};
 pub use record::{Parts, Record, Values};
 pub use scheme::PairingScheme;
-pub use verdict::{Failure, Reason, Verdict, quote, reject};
+pub use search::{Price, Searcher, Tests};
+pub use verdict::{Failure, Reason, Verdict, bad_signature, quote, reject};
+pub use weights::fresh_weights;

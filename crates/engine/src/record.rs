@@ -1,5 +1,8 @@
 //! A signature with what it is said to sign.
 
+/// An uncompressed point of K-571.
+const LONGEST_POINT: usize = 145;
+
 /// A field that holds one byte string or a list of them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Values {
@@ -38,6 +41,12 @@ pub struct Parts {
     pub messages: Values,
     /// The signature.
     pub signature: Vec<u8>,
+    /// The finished hash, in place of the messages.
+    pub digest: Option<Box<[u8]>>,
+    /// ECDSA's hint of which point R is.
+    pub recovery: Option<u8>,
+    /// ECDSA's hint of the whole point R.
+    pub point: Option<Box<[u8]>>,
 }
 
 impl Parts {
@@ -51,10 +60,13 @@ impl Parts {
         Record(self)
     }
 
-    /// The bytes of all keys, messages and the signature.
+    /// The bytes of all keys, messages, the digest and the signature. A hint is short, and counts
+    /// towards no limit.
     pub fn bytes(&self) -> usize {
         let values = self.keys.as_slice().iter().chain(self.messages.as_slice());
-        values.map(Vec::len).sum::<usize>() + self.signature.len()
+        values.map(Vec::len).sum::<usize>()
+            + self.signature.len()
+            + self.digest.as_ref().map_or(0, |digest| digest.len())
     }
 }
 
@@ -119,14 +131,41 @@ impl Record {
     /// Sets the one message, which every key is said to have signed.
     #[must_use]
     pub fn with_message(mut self, message: impl Into<Vec<u8>>) -> Self {
-        self.0.messages = Values::One(message.into());
+        (self.0.messages, self.0.digest) = (Values::One(message.into()), None);
         self
     }
 
     /// Sets the messages of an aggregate, one for each key.
     #[must_use]
     pub fn with_messages(mut self, messages: impl IntoIterator<Item: Into<Vec<u8>>>) -> Self {
-        self.0.messages = Values::list(messages);
+        (self.0.messages, self.0.digest) = (Values::list(messages), None);
+        self
+    }
+
+    /// Sets the finished hash of an ECDSA record, in place of its message.
+    ///
+    /// Anyone can forge a signature for a digest of their own choosing, so a verifier refuses this
+    /// unless it was built with `prehashed`.
+    #[must_use]
+    pub fn with_digest(mut self, digest: impl Into<Vec<u8>>) -> Self {
+        (self.0.messages, self.0.digest) = (Values::Absent, Some(digest.into().into()));
+        self
+    }
+
+    /// Adds ECDSA's recovery id as a hint: bit 0 is the parity of the `y` of R, and the rest is the
+    /// `j` of `x = r + j·n`. 27 and 28 mean 0 and 1. A hint saves time, and never changes a verdict.
+    #[must_use]
+    pub fn with_recovery(mut self, recovery: u8) -> Self {
+        self.0.recovery = Some(recovery);
+        self
+    }
+
+    /// Adds ECDSA's whole point R as a hint, as in ECDSA*: in SEC 1 form, or as `x‖y`. Bytes that are
+    /// too long to be a point are dropped.
+    #[must_use]
+    pub fn with_point(mut self, point: impl Into<Vec<u8>>) -> Self {
+        self.0.point =
+            Some(point.into()).filter(|point| point.len() <= LONGEST_POINT).map(Vec::into);
         self
     }
 
@@ -148,5 +187,20 @@ impl Record {
     /// The signature.
     pub fn signature(&self) -> &[u8] {
         &self.0.signature
+    }
+
+    /// The digest, if the record has one in place of its message.
+    pub fn digest(&self) -> Option<&[u8]> {
+        self.0.digest.as_deref()
+    }
+
+    /// The recovery hint, if any.
+    pub fn recovery(&self) -> Option<u8> {
+        self.0.recovery
+    }
+
+    /// The hint of the whole point, if any.
+    pub fn point(&self) -> Option<&[u8]> {
+        self.0.point.as_deref()
     }
 }

@@ -9,6 +9,7 @@
 //! decides how the others are cut. Many small ranges go together, to fill threads and vector lanes.
 
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 use crate::history::History;
 
@@ -19,26 +20,48 @@ const PROBE: usize = 64;
 
 /// The time of testing all claims in groups of some size, for each claim.
 #[derive(Clone, Copy)]
-pub(crate) struct Price {
-    pub(crate) first: f64,
+pub struct Price {
+    /// When nothing has been tested yet.
+    pub first: f64,
     /// When a larger range has been tested already, and has left partial results.
-    pub(crate) again: f64,
+    pub again: f64,
 }
 
 /// Claims at positions `0..len`, whose residues multiply.
-pub(crate) trait Tests {
+#[expect(clippy::len_without_is_empty, reason = "the search alone calls it")]
+pub trait Tests {
+    /// What the weighted equations of a range leave over, in a group of prime order.
     type Residue: Clone;
 
+    /// How many claims there are.
     fn len(&self) -> usize;
     /// The residue of each range. They do not overlap.
     fn residues(&mut self, ranges: &[Range<usize>]) -> Vec<Self::Residue>;
     /// Whether each claim holds. This is cheaper than its residue.
     fn hold_alone(&mut self, positions: &[usize]) -> Vec<bool>;
+    /// Whether nothing is left over.
     fn is_neutral(residue: &Self::Residue) -> bool;
+    /// The residue of the rest of a range.
     fn quotient(whole: &Self::Residue, part: &Self::Residue) -> Self::Residue;
     /// For a `size` that is a power of two.
     fn price(&self, size: usize) -> Price;
+    /// The time of one claim in [`hold_alone`](Self::hold_alone).
     fn price_alone(&self) -> f64;
+}
+
+/// Searches batch after batch. It remembers only the bad rate, which affects time alone.
+#[derive(Debug, Default)]
+pub struct Searcher(Mutex<History>);
+
+impl Searcher {
+    /// Whether each claim fails.
+    pub fn failures(&self, tests: &mut impl Tests, threads: usize) -> Vec<bool> {
+        let shared = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut history = shared().clone();
+        let fails = search(tests, &mut history, threads);
+        *shared() = history;
+        fails
+    }
 }
 
 /// Claims not yet decided.

@@ -42,6 +42,11 @@ pub fn reject(reason: Reason, detail: impl Into<Cow<'static, str>>) -> Verdict {
     }
 }
 
+/// The verdict of a well-formed record whose equation fails.
+pub fn bad_signature() -> Verdict {
+    reject(Reason::BadSignature, "signature does not match the key and message")
+}
+
 /// A user's text for a detail: quoted, cut short, and with nothing but printable ASCII.
 pub fn quote(text: &str) -> String {
     let mut characters = text.chars();
@@ -147,8 +152,12 @@ reasons! {
     UnknownScheme = "unknown-scheme",
     /// The record names another scheme than the verifier's.
     SchemeMismatch = "scheme-mismatch",
-    /// The record has a digest in place of its message.
+    /// The record's scheme has less than 112 bits of strength, and such schemes are not allowed.
+    WeakScheme = "weak-scheme",
+    /// The record has a digest in place of its message, which the verifier or the scheme forbids.
     DigestNotAllowed = "digest-not-allowed",
+    /// The digest has not the length of the scheme's hash.
+    DigestLength = "digest-length",
     /// The record names a key that the verifier does not know.
     UnknownKey = "unknown-key",
     /// A list of keys or messages is empty.
@@ -157,6 +166,8 @@ reasons! {
     LengthMismatch = "length-mismatch",
     /// A key has the wrong length or is not canonical.
     KeyEncoding = "key-encoding",
+    /// A coordinate of an ECDSA key is no element of the field.
+    KeyOutOfRange = "key-out-of-range",
     /// A key is no point of the curve.
     KeyNotOnCurve = "key-not-on-curve",
     /// A key is the identity.
@@ -173,6 +184,14 @@ reasons! {
     KeysSumToIdentity = "keys-sum-to-identity",
     /// The signature has the wrong length or is not canonical.
     SignatureEncoding = "signature-encoding",
+    /// An ECDSA signature should be DER, and is not strict DER.
+    SignatureNotDer = "signature-not-der",
+    /// An ECDSA signature reads both as DER and as raw `r‖s`.
+    SignatureAmbiguous = "signature-ambiguous",
+    /// ECDSA's `r` or `s` is zero, or not below the group order.
+    SignatureOutOfRange = "signature-out-of-range",
+    /// ECDSA's `s` is above half the group order, and the verifier demands a low one.
+    HighS = "high-s",
     /// The signature is no point of the curve.
     SignatureNotOnCurve = "signature-not-on-curve",
     /// The signature is the identity.

@@ -1,6 +1,7 @@
 //! The random weights of combined tests.
 
 use sigsieve_arith::msm::Multiplier;
+use sigsieve_arith::{Limbs, PrimeField};
 
 /// The greatest length of a weight, which is uniform in `1..=2¹²⁸`.
 pub(crate) const WEIGHT_BITS: usize = 129;
@@ -37,6 +38,23 @@ impl Dice for SystemDice {
     }
 }
 
+/// Independent weights from the operating system, uniform in `1..=2^(128 + extra_bits)`.
+///
+/// # Panics
+///
+/// If the field is too small for them to be distinct and non-zero, or the source fails.
+pub fn fresh_weights<F: PrimeField>(count: usize, extra_bits: usize) -> Vec<F> {
+    assert!(extra_bits < 64 && WEIGHT_BITS + extra_bits < F::BITS);
+    let extras = SystemDice.roll(if extra_bits == 0 { 0 } else { count });
+    let weight = |(index, roll): (usize, u128)| {
+        let extra = extras.get(index).map_or(0, |&extra| extra as u64 & ((1 << extra_bits) - 1));
+        let mut limbs = F::Limbs::ZERO;
+        limbs.as_mut()[..3].copy_from_slice(&[roll as u64, (roll >> 64) as u64, extra]);
+        F::reduce(limbs) + F::ONE
+    };
+    SystemDice.roll(count).into_iter().enumerate().map(weight).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use std::collections::HashSet;
@@ -51,6 +69,23 @@ mod tests {
             let set = draws.iter().filter(|weight| weight.limbs()[bit / 64] >> (bit % 64) & 1 == 1);
             // More than 12 standard deviations either way.
             assert!((1600..2400).contains(&set.count()), "bit {bit}");
+        }
+    }
+
+    #[test]
+    fn weights_in_a_field_have_exactly_the_bits_asked_for() {
+        use sigsieve_arith::Numbered;
+        use sigsieve_arith::dsa::{Radix, curves::K163};
+        for extra in [0, 8] {
+            let weights = fresh_weights::<<K163 as Radix>::Scalar>(4000, extra);
+            assert_eq!(weights.iter().collect::<HashSet<_>>().len(), 4000);
+            for bit in 0..192 {
+                let set = weights
+                    .iter()
+                    .filter(|weight| weight.to_limbs()[bit / 64] >> (bit % 64) & 1 == 1);
+                let expected = if bit < 128 + extra { 1600..2400 } else { 0..1 };
+                assert!(expected.contains(&set.count()), "bit {bit}");
+            }
         }
     }
 

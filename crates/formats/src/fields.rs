@@ -118,27 +118,41 @@ impl<'a> Fields<'a> {
                 ));
             }
             Some((name @ "keys", value)) => self.list(name, value)?,
-            Some((name, value)) => Values::One(self.bytes(name, value)?),
+            Some((name, value)) => Values::One(self.key(name, value)?),
         };
-        let messages = match self.one_of(&["message", "text", "digest", "messages"])? {
-            None => Values::Absent,
-            Some(("digest", _)) => {
-                return Err(reject(
-                    Reason::DigestNotAllowed,
-                    "digest cannot stand for the message",
-                ));
-            }
+        let (mut messages, mut digest) = (Values::Absent, None);
+        match self.one_of(&["message", "text", "digest", "messages"])? {
+            None => {}
+            Some((name @ "digest", value)) => digest = Some(self.bytes(name, value)?.into()),
             Some((name @ "text", value)) => {
-                Values::One(json::string(name, value)?.into_owned().into_bytes())
+                messages = Values::One(json::string(name, value)?.into_owned().into_bytes());
             }
-            Some((name @ "messages", value)) => self.list(name, value)?,
-            Some((name, value)) => Values::One(self.bytes(name, value)?),
-        };
+            Some((name @ "messages", value)) => messages = self.list(name, value)?,
+            Some((name, value)) => messages = Values::One(self.bytes(name, value)?),
+        }
         let signature = self
             .get("signature")
             .ok_or_else(|| reject(Reason::MissingField, "signature is missing"))?;
-        Ok(Parts { scheme, keys, messages, signature: self.bytes("signature", signature)? }
-            .into_record())
+        let signature = self.bytes("signature", signature)?;
+
+        // A hint never changes a verdict, so one that cannot be read is no error.
+        let recovery = self.get("recovery").and_then(recovery_id);
+        let record = Parts { scheme, keys, messages, signature, digest, recovery, point: None }
+            .into_record();
+        Ok(match self.get("point").and_then(|value| self.bytes("point", value).ok()) {
+            Some(point) => record.with_point(point),
+            None => record,
+        })
+    }
+
+    /// PEM is passed on as it is, for the scheme to open. Neither encoding has a space inside.
+    fn key(&self, field: &str, value: &RawValue) -> Result<Vec<u8>, Verdict> {
+        self.bytes(field, value).or_else(|verdict| match json::string(field, value) {
+            Ok(text) if text.trim_ascii_start().starts_with("-----BEGIN ") => {
+                Ok(text.as_bytes().into())
+            }
+            _ => Err(verdict),
+        })
     }
 
     fn bytes(&self, field: impl Display + Copy, value: &RawValue) -> Result<Vec<u8>, Verdict> {
@@ -157,6 +171,12 @@ impl<'a> Fields<'a> {
             .collect::<Result<_, _>>()
             .map(Values::List)
     }
+}
+
+/// A small number, or a string of one in decimal or in hex after `0x`.
+fn recovery_id(value: &RawValue) -> Option<u8> {
+    let text = value.get().trim_matches('"');
+    text.strip_prefix("0x").map_or_else(|| text.parse(), |hex| u8::from_str_radix(hex, 16)).ok()
 }
 
 #[cfg(test)]
@@ -189,6 +209,30 @@ mod tests {
     }
 
     #[test]
+    fn hints_are_read_or_ignored_and_pem_is_passed_on() {
+        let with = |fields: &str| parse(&format!(r#"{{{fields},"signature":""}}"#)).record.unwrap();
+        for value in ["27", r#""27""#, r#""0x1b""#] {
+            assert_eq!(with(&format!(r#""recovery":{value}"#)).recovery(), Some(27));
+        }
+        let long = format!(r#""{}""#, "00".repeat(146));
+        for value in
+            ["-1", "256", "1.5", "1e400", "true", "[0]", "{}", r#""z""#, r#""\ud800""#, &long]
+        {
+            let record = with(&format!(r#""recovery":{value},"point":{value}"#));
+            assert_eq!(record.point(), None, "{value}");
+            assert!(record.recovery().is_none() || value == long, "{value}");
+        }
+        assert_eq!(
+            with(r#""point":"0x0203","digest":"04""#),
+            Record::from_signature([]).with_point([2, 3]).with_digest([4])
+        );
+        assert_eq!(
+            with(r#""key":"-----BEGIN X\n""#),
+            Record::from_signature([]).with_key("-----BEGIN X\n")
+        );
+    }
+
+    #[test]
     fn each_fault_has_its_reason() {
         for (line, expected) in [
             ("nonsense", Reason::Syntax),
@@ -208,7 +252,7 @@ mod tests {
             (r#"{"message":"00","text":"","signature":"00"}"#, Reason::ConflictingFields),
             (r#"{"signature":"0"}"#, Reason::TextEncoding),
             (r#"{"key":"00"}"#, Reason::MissingField),
-            (r#"{"digest":"00","signature":"00"}"#, Reason::DigestNotAllowed),
+            (r#"{"digest":"00","text":"","signature":"00"}"#, Reason::ConflictingFields),
             (r#"{"key_id":"a","signature":"00"}"#, Reason::UnknownKey),
         ] {
             assert_eq!(reason(line), Some(expected), "{line}");

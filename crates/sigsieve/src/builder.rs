@@ -4,17 +4,23 @@ use std::num::NonZeroUsize;
 use std::thread;
 
 use sigsieve_arith::Threads;
-use sigsieve_bls::{Family, Settings};
+use sigsieve_bls::Family;
+use sigsieve_ecdsa::{self as ecdsa, Algorithm};
 use sigsieve_engine::Engine;
 
 use crate::memory::{Budget, DEFAULT_BYTES, LEAST_BYTES};
-use crate::scheme::check_dst;
-use crate::{Error, ErrorKind, Scheme, Verifier};
+use crate::routing::Router;
+use crate::scheme::{Kind, check_dst};
+use crate::{Error, ErrorKind, Scheme, SignatureFormat, Verifier};
 
 /// More than any machine has cores, and few enough to start.
 const MOST_THREADS: usize = 1024;
 
 /// How records are verified. The verdicts are the same for all.
+///
+/// Those after `Each` are the ECDSA algorithms of Karati and others, "New Algorithms for Batch
+/// Verification of Standard ECDSA Signatures", randomised and repaired. They are for comparison:
+/// `Auto` is faster. Records of other schemes are verified as by `Auto`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Method {
@@ -23,6 +29,33 @@ pub enum Method {
     Auto,
     /// The scheme's plain definition, one record at a time, with no cache and no randomness.
     Each,
+    /// Square roots, and every choice of signs.
+    N,
+    /// Square roots, with the signs from the records' hints.
+    NPrime,
+    /// Symbolic addition and linearisation.
+    S1,
+    /// The same on two half sums.
+    S1Prime,
+    /// Symbolic addition and elimination.
+    S2,
+    /// The same on two half sums.
+    S2Prime,
+}
+
+impl Method {
+    fn for_ecdsa(self) -> ecdsa::Method {
+        ecdsa::Method::Paper(match self {
+            Self::Auto => return ecdsa::Method::Auto,
+            Self::Each => return ecdsa::Method::Each,
+            Self::N => Algorithm::N,
+            Self::NPrime => Algorithm::NPrime,
+            Self::S1 => Algorithm::S1,
+            Self::S1Prime => Algorithm::S1Prime,
+            Self::S2 => Algorithm::S2,
+            Self::S2Prime => Algorithm::S2Prime,
+        })
+    }
 }
 
 /// The settings of a [`Verifier`], from [`Verifier::builder`].
@@ -47,7 +80,9 @@ pub enum Method {
 #[must_use]
 pub struct Builder {
     scheme: Option<String>,
-    bls: Settings,
+    bls: sigsieve_bls::Settings,
+    ecdsa: ecdsa::Settings,
+    allow_weak: bool,
     method: Method,
     threads: usize,
     memory: usize,
@@ -57,7 +92,9 @@ impl Builder {
     pub(crate) fn new() -> Self {
         Self {
             scheme: None,
-            bls: Settings::default(),
+            bls: Default::default(),
+            ecdsa: Default::default(),
+            allow_weak: false,
             method: Method::Auto,
             threads: 0,
             memory: DEFAULT_BYTES,
@@ -75,6 +112,7 @@ impl Builder {
     /// Without this, valid means only that the record's own key signed it.
     pub fn key(mut self, key: impl Into<Vec<u8>>) -> Self {
         self.bls.key = Some(key.into());
+        self.ecdsa.key.clone_from(&self.bls.key);
         self
     }
 
@@ -100,6 +138,46 @@ impl Builder {
     /// the signature, and no message. See [`SecretKey::prove_possession`](crate::SecretKey::prove_possession).
     pub fn possession(mut self, possession: bool) -> Self {
         self.bls.possession = possession;
+        self
+    }
+
+    /// Allows the schemes with less than 112 bits of strength: those on P-192 or K-163, or with SHA-1.
+    pub fn allow_weak(mut self, allow: bool) -> Self {
+        self.allow_weak = allow;
+        self
+    }
+
+    /// Allows ECDSA records with a [digest](crate::Record::with_digest) in place of the message.
+    ///
+    /// Anyone can forge a signature for a digest of their own choosing. Use this only for digests
+    /// that you computed yourself.
+    ///
+    /// ```
+    /// use sigsieve::{Record, SecretKey, Verifier};
+    ///
+    /// let secret = SecretKey::generate("ecdsa-p256-sha256")?;
+    /// let of_nothing = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855";
+    /// let digest = sigsieve::Encoding::Hex.decode(of_nothing).unwrap();
+    /// let record = secret.signed_record(b"").with_digest(digest);
+    /// assert!(Verifier::builder().prehashed(true).build()?.verify_one(&record).is_valid());
+    /// assert!(!Verifier::builder().build()?.verify_one(&record).is_valid());
+    /// # Ok::<(), sigsieve::Error>(())
+    /// ```
+    pub fn prehashed(mut self, prehashed: bool) -> Self {
+        self.ecdsa.prehashed = prehashed;
+        self
+    }
+
+    /// Refuses ECDSA signatures whose `s` is above half the group order, as Bitcoin and Ethereum do.
+    /// The standard allows them, and anyone can make one from a signature with a low `s`.
+    pub fn low_s(mut self, low_s: bool) -> Self {
+        self.ecdsa.low_s = low_s;
+        self
+    }
+
+    /// Allows one form of ECDSA signature alone. Without this, the length and a strict parse decide.
+    pub fn signature_format(mut self, format: SignatureFormat) -> Self {
+        self.ecdsa.format = Some(format);
         self
     }
 
@@ -129,8 +207,8 @@ impl Builder {
     ///
     /// # Errors
     ///
-    /// If the scheme is unknown, the pinned key is no valid key of it, a setting is out of range,
-    /// or the threads cannot be started.
+    /// If the scheme is unknown or weak, the pinned key is no valid key of it, a setting is out of
+    /// range or does not fit the scheme, or the threads cannot be started.
     pub fn build(mut self) -> Result<Verifier, Error> {
         let pinned: Option<Scheme> = self.scheme.as_deref().map(str::parse).transpose()?;
         self.bls.tag = self.bls.tag.map(check_dst).transpose()?;
@@ -149,24 +227,32 @@ impl Builder {
         let count =
             NonZeroUsize::new(self.threads).or_else(|| thread::available_parallelism().ok());
         let budget = Budget::new(self.memory, count.map_or(1, NonZeroUsize::get));
-        let family = Family::new(self.bls, budget.cache);
-        let wanted: Vec<_> =
-            pinned.clone().map_or_else(|| Scheme::all().collect(), |scheme| vec![scheme]);
-        check_pinned_key(&family, &wanted)?;
-        let schemes: Vec<_> = wanted
-            .iter()
-            .filter_map(|scheme| Some((scheme.clone(), family.verifier(scheme.0)?)))
-            .collect();
-        if schemes.is_empty() {
-            return Err(wanted[0].lacks_possession());
+        let router =
+            Router { pinned, allow_weak: self.allow_weak, possession: self.bls.possession };
+        if let Some(scheme) = &router.pinned {
+            router.admit(scheme).map_err(|(_, message)| Error::new(ErrorKind::Setting, message))?;
+            if self.bls.tag.is_some() && scheme.dst().is_none() {
+                return Err(scheme.lacks_dst());
+            }
         }
 
         let threads = Threads::new(budget.threads).map_err(|error| {
             Error::new(ErrorKind::System, format!("cannot start threads: {error}"))
         })?;
+        let family = Family::new(self.bls, budget.cache);
+        let ecdsa = ecdsa::Verifier::new(
+            self.ecdsa,
+            self.method.for_ecdsa(),
+            budget.tables,
+            threads.clone(),
+        );
+        check_pinned_key(&router, &family, &ecdsa)?;
+        let bls = router.schemes().filter_map(|scheme| scheme.bls());
+        let bls = bls.filter_map(|suite| Some((suite, family.verifier(suite)?))).collect();
         Ok(Verifier {
-            schemes,
-            is_pinned: pinned.is_some(),
+            router,
+            bls,
+            ecdsa,
             method: self.method,
             budget,
             engine: Engine::new(threads),
@@ -175,12 +261,15 @@ impl Builder {
 }
 
 /// A key that no scheme accepts would make every record malformed, so it is an error at once.
-fn check_pinned_key(family: &Family, schemes: &[Scheme]) -> Result<(), Error> {
-    let problems = schemes.iter().map(|scheme| family.check_pinned_key(scheme.0).err());
+fn check_pinned_key(router: &Router, bls: &Family, ecdsa: &ecdsa::Verifier) -> Result<(), Error> {
+    let problems = router.schemes().map(|scheme| match scheme.0 {
+        Kind::Bls(suite) => bls.check_pinned_key(suite).err(),
+        Kind::Ecdsa(suite) => ecdsa.check_pinned_key(suite.curve).err(),
+    });
     let message = match problems.collect::<Option<Vec<_>>>().as_deref() {
         None => return Ok(()),
         Some([verdict]) => format!("the pinned {}", verdict.detail().unwrap_or_default()),
-        Some(_) => "the pinned key is no valid public key of any scheme".into(),
+        Some(_) => "the pinned key is no valid public key of any allowed scheme".into(),
     };
     Err(Error::new(ErrorKind::Key, message))
 }

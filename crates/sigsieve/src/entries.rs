@@ -7,7 +7,7 @@ use sigsieve_arith::Threads;
 use sigsieve_formats::{Entry, Lines, Next, parse_json};
 
 use crate::Encoding;
-use crate::verifier::too_large;
+use crate::routing::too_large;
 
 /// The text, and the lines, that the threads parse at once.
 const CHUNK_BYTES: usize = 1 << 20;

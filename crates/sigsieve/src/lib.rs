@@ -30,6 +30,8 @@ mod error;
 mod memory;
 #[cfg(feature = "formats")]
 mod reports;
+mod routing;
+mod sample;
 mod scheme;
 mod signing;
 mod verifier;
@@ -40,8 +42,11 @@ pub use entries::ReadError;
 pub use error::{Error, ErrorKind};
 #[cfg(feature = "formats")]
 pub use reports::{Report, Reports};
+#[doc(hidden)]
+pub use sample::SampleKey;
 pub use scheme::Scheme;
 pub use signing::{SecretBytes, SecretKey, aggregate};
+pub use sigsieve_ecdsa::SignatureFormat;
 pub use sigsieve_engine::{Failure, Reason, Record, Verdict};
 #[cfg(feature = "formats")]
 pub use sigsieve_formats::{Encoding, Id};

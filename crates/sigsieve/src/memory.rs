@@ -19,6 +19,8 @@ pub(crate) struct Budget {
     pub(crate) threads: NonZeroUsize,
     /// For each of the two caches of keys.
     pub(crate) cache: usize,
+    /// For the tables of ECDSA.
+    pub(crate) tables: usize,
     /// For the sum of a batch's [`footprint`]s. A larger record is a batch by itself.
     pub(crate) batch: usize,
 }
@@ -26,11 +28,12 @@ pub(crate) struct Budget {
 impl Budget {
     /// Threads get at most a quarter. Of the rest, the caches get a sixth and a batch a half. The
     /// last third is for parsing a long line while the allocator still holds the batch before it.
+    /// The tables borrow from that third, and are dropped for a record that needs it.
     pub(crate) fn new(bytes: usize, threads: usize) -> Self {
         let threads = NonZeroUsize::new(threads.min(bytes / 4 / BYTES_FOR_EACH_THREAD))
             .unwrap_or(NonZeroUsize::MIN);
         let free = bytes - FIXED_BYTES - threads.get() * BYTES_FOR_EACH_THREAD;
-        Self { threads, cache: free / 12, batch: (free / 2).min(1 << 30) }
+        Self { threads, cache: free / 12, tables: free / 5, batch: (free / 2).min(1 << 30) }
     }
 }
 

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use sigsieve_bls::Suite;
+use sigsieve_bls as bls;
+use sigsieve_ecdsa as ecdsa;
 use sigsieve_engine::quote;
 
 use crate::{Error, ErrorKind};
@@ -20,27 +21,66 @@ use crate::{Error, ErrorKind};
 /// # Ok::<(), sigsieve::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Scheme(pub(crate) Suite);
+pub struct Scheme(pub(crate) Kind);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Kind {
+    Bls(bls::Suite),
+    Ecdsa(ecdsa::Suite),
+}
 
 impl Scheme {
-    /// Every registered scheme.
+    /// Every registered scheme, the [weak](Self::is_weak) ones included.
     pub fn all() -> impl Iterator<Item = Self> {
-        Suite::ALL.into_iter().map(Self)
+        bls::Suite::ALL
+            .into_iter()
+            .map(Kind::Bls)
+            .chain(ecdsa::Suite::all().map(Kind::Ecdsa))
+            .map(Self)
+    }
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        let of_bls = || bls::Suite::ALL.into_iter().find(|suite| suite.name == name).map(Kind::Bls);
+        ecdsa::Suite::named(name).map(Kind::Ecdsa).or_else(of_bls).map(Self)
     }
 
     /// The name that records and the command line use.
     pub fn name(&self) -> &str {
-        self.0.name
+        match self.0 {
+            Kind::Bls(suite) => suite.name,
+            Kind::Ecdsa(suite) => suite.name(),
+        }
     }
 
     /// One line for people.
     pub fn description(&self) -> String {
-        self.0.description()
+        match self.0 {
+            Kind::Bls(suite) => suite.description(),
+            Kind::Ecdsa(suite) => suite.description(),
+        }
     }
 
     /// The standard domain separation tag, if the scheme uses one.
     pub fn dst(&self) -> Option<String> {
-        Some(self.0.tag())
+        self.bls().map(|suite| suite.tag())
+    }
+
+    /// Whether it has less than 112 bits of strength, and so needs
+    /// [`allow_weak`](crate::Builder::allow_weak).
+    pub fn is_weak(&self) -> bool {
+        matches!(self.0, Kind::Ecdsa(suite) if suite.is_weak())
+    }
+
+    pub(crate) fn bls(&self) -> Option<bls::Suite> {
+        if let Kind::Bls(suite) = self.0 { Some(suite) } else { None }
+    }
+
+    pub(crate) fn weakness(&self) -> String {
+        format!("{self} has less than 112 bits of strength (--allow-weak)")
+    }
+
+    pub(crate) fn lacks_dst(&self) -> Error {
+        Error::new(ErrorKind::Setting, format!("{self} has no domain separation tag"))
     }
 
     pub(crate) fn lacks_possession(&self) -> Error {
@@ -58,11 +98,12 @@ impl FromStr for Scheme {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        Self::all().find(|scheme| scheme.name() == name).ok_or_else(|| {
-            let known = Suite::ALL.map(|suite| suite.name).join(", ");
+        Self::named(name).ok_or_else(|| {
+            let known = bls::Suite::ALL.map(|suite| suite.name).join(", ");
+            let pattern = ecdsa::Suite::name_pattern();
             Error::new(
                 ErrorKind::UnknownScheme,
-                format!("unknown scheme {}; the schemes are {known}", quote(name)),
+                format!("unknown scheme {}; the schemes are {known} and {pattern}", quote(name)),
             )
         })
     }

@@ -4,12 +4,16 @@ use std::fmt;
 use std::ops::Deref;
 
 use sigsieve_arith::bls12_381::SecretScalar;
+use sigsieve_bls as bls;
+use sigsieve_ecdsa as ecdsa;
 use zeroize::Zeroizing;
 
-use crate::scheme::check_dst;
-use crate::{Error, ErrorKind, Scheme};
+use crate::scheme::{Kind, check_dst};
+use crate::{Error, ErrorKind, Record, Scheme};
 
 /// A secret key of one scheme. It signs in constant time, is wiped on drop, and is never printed.
+///
+/// ECDSA on the Koblitz curves is for verification alone, and has no such keys.
 ///
 /// ```
 /// use sigsieve::SecretKey;
@@ -22,9 +26,12 @@ use crate::{Error, ErrorKind, Scheme};
 /// ```
 pub struct SecretKey {
     scheme: Scheme,
-    secret: SecretScalar,
-    public: Vec<u8>,
-    dst: Option<Vec<u8>>,
+    inner: Inner,
+}
+
+enum Inner {
+    Bls { suite: bls::Suite, secret: SecretScalar, public: Vec<u8>, dst: Option<Vec<u8>> },
+    Ecdsa(ecdsa::Secret),
 }
 
 /// The bytes of a [`SecretKey`], wiped on drop.
@@ -35,7 +42,7 @@ impl SecretKey {
     ///
     /// # Errors
     ///
-    /// If the scheme is unknown or that source fails.
+    /// If the scheme is unknown or cannot sign, or that source fails.
     pub fn generate(scheme: impl AsRef<str>) -> Result<Self, Error> {
         let mut material = Zeroizing::new([0; 32]);
         getrandom::fill(&mut *material)
@@ -44,7 +51,8 @@ impl SecretKey {
     }
 
     /// The key that secret `material` determines. For BLS this is the IETF draft's `KeyGen` with
-    /// the salt of its version 4, which also gives the master key of EIP-2333.
+    /// the salt of its version 4, which also gives the master key of EIP-2333. For ECDSA it is
+    /// an output of the generator of RFC 6979, and depends on the curve but not on the hash.
     ///
     /// ```
     /// let derive = |material| sigsieve::SecretKey::derive("bls-g1-basic", material);
@@ -55,33 +63,35 @@ impl SecretKey {
     ///
     /// # Errors
     ///
-    /// If the scheme is unknown or the material has fewer than 32 bytes.
+    /// If the scheme is unknown or cannot sign, or the material has fewer than 32 bytes.
     pub fn derive(scheme: impl AsRef<str>, material: &[u8]) -> Result<Self, Error> {
-        Self::new(
-            scheme.as_ref(),
-            SecretScalar::derive(material),
-            "key material needs at least 32 bytes",
-        )
+        let scheme = signing_scheme(scheme.as_ref())?;
+        let inner = match scheme.0 {
+            Kind::Bls(suite) => {
+                SecretScalar::derive(material).map(|secret| Inner::bls(suite, secret))
+            }
+            Kind::Ecdsa(suite) => ecdsa::Secret::derive(suite, material).map(Inner::Ecdsa),
+        };
+        Ok(Self { scheme, inner: inner.ok_or_else(too_little_material)? })
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote.
     ///
     /// # Errors
     ///
-    /// If the scheme is unknown or the bytes are no secret key of it.
+    /// If the scheme is unknown or cannot sign, or the bytes are no secret key of it.
     pub fn from_bytes(scheme: impl AsRef<str>, bytes: &[u8]) -> Result<Self, Error> {
-        let secret = bytes.try_into().ok().and_then(SecretScalar::from_bytes);
-        Self::new(
-            scheme.as_ref(),
-            secret,
-            "a secret key is 32 bytes, above zero and below the group order",
-        )
-    }
-
-    fn new(scheme: &str, secret: Option<SecretScalar>, otherwise: &str) -> Result<Self, Error> {
-        let scheme: Scheme = scheme.parse()?;
-        let secret = secret.ok_or_else(|| Error::new(ErrorKind::Key, otherwise))?;
-        Ok(Self { public: sigsieve_bls::public_key(scheme.0, &secret), scheme, secret, dst: None })
+        let scheme = signing_scheme(scheme.as_ref())?;
+        let inner = match scheme.0 {
+            Kind::Bls(suite) => bytes
+                .try_into()
+                .ok()
+                .and_then(SecretScalar::from_bytes)
+                .map(|secret| Inner::bls(suite, secret)),
+            Kind::Ecdsa(suite) => ecdsa::Secret::from_bytes(suite, bytes).map(Inner::Ecdsa),
+        };
+        let rule = "a secret key has as many bytes as the group order, and is above zero and below that order";
+        Ok(Self { scheme, inner: inner.ok_or_else(|| Error::new(ErrorKind::Key, rule))? })
     }
 
     /// The same key, signing and proving under another domain separation tag. Never use one tag for
@@ -89,14 +99,19 @@ impl SecretKey {
     ///
     /// # Errors
     ///
-    /// If the tag is empty.
-    pub fn with_dst(self, dst: impl Into<Vec<u8>>) -> Result<Self, Error> {
-        Ok(Self { dst: Some(check_dst(dst.into())?), ..self })
+    /// If the tag is empty, or the scheme has none.
+    pub fn with_dst(mut self, tag: impl Into<Vec<u8>>) -> Result<Self, Error> {
+        let Inner::Bls { dst, .. } = &mut self.inner else { return Err(self.scheme.lacks_dst()) };
+        *dst = Some(check_dst(tag.into())?);
+        Ok(self)
     }
 
-    /// The secret. For BLS it is a big-endian integer of 32 bytes.
+    /// The secret: a big-endian integer of as many bytes as the group order, which is 32 for BLS.
     pub fn to_bytes(&self) -> SecretBytes {
-        SecretBytes(self.secret.to_bytes())
+        SecretBytes(match &self.inner {
+            Inner::Bls { secret, .. } => secret.to_bytes(),
+            Inner::Ecdsa(secret) => secret.to_bytes(),
+        })
     }
 
     /// The key's scheme.
@@ -104,16 +119,50 @@ impl SecretKey {
         &self.scheme
     }
 
-    /// The public key, compressed.
+    /// The public key: compressed for BLS and on secp256k1, and uncompressed on the NIST curves.
     pub fn public_key(&self) -> &[u8] {
-        &self.public
+        match &self.inner {
+            Inner::Bls { public, .. } => public,
+            Inner::Ecdsa(secret) => secret.public_key(),
+        }
     }
 
-    /// The signature on `message`, compressed.
+    /// The signature on `message`. For BLS it is compressed. For ECDSA it is `r‖s` with the nonce of
+    /// RFC 6979, and on secp256k1 its `s` is low.
     pub fn sign(&self, message: &[u8]) -> Vec<u8> {
-        let standard = self.scheme.0.tag();
-        let tag = self.dst.as_deref().unwrap_or(standard.as_bytes());
-        sigsieve_bls::sign(self.scheme.0, &self.secret, &self.public, tag, message)
+        match &self.inner {
+            Inner::Bls { suite, secret, public, dst } => {
+                let standard = suite.tag();
+                bls::sign(
+                    *suite,
+                    secret,
+                    public,
+                    dst.as_deref().unwrap_or(standard.as_bytes()),
+                    message,
+                )
+            }
+            Inner::Ecdsa(secret) => secret.sign(message).signature,
+        }
+    }
+
+    /// The signature in a whole record, with the scheme, the key and the message. For ECDSA that has
+    /// the recovery hint too, which makes batches of distinct keys faster to verify.
+    ///
+    /// ```
+    /// let record = sigsieve::SecretKey::generate("ecdsa-secp256k1-sha256")?.signed_record(b"hello");
+    /// assert!(record.recovery().is_some());
+    /// assert!(sigsieve::Verifier::builder().build()?.verify_one(&record).is_valid());
+    /// # Ok::<(), sigsieve::Error>(())
+    /// ```
+    pub fn signed_record(&self, message: &[u8]) -> Record {
+        let record = match &self.inner {
+            Inner::Bls { .. } => Record::from_signature(self.sign(message)),
+            Inner::Ecdsa(secret) => {
+                let ecdsa::Signed { signature, recovery } = secret.sign(message);
+                Record::from_signature(signature).with_recovery(recovery)
+            }
+        };
+        record.with_scheme(self.scheme.name()).with_key(self.public_key()).with_message(message)
     }
 
     /// A proof that the holder of the public key knows the secret.
@@ -132,11 +181,39 @@ impl SecretKey {
     ///
     /// If the scheme has no such proofs.
     pub fn prove_possession(&self) -> Result<Vec<u8>, Error> {
-        let standard =
-            self.scheme.0.possession_tag().ok_or_else(|| self.scheme.lacks_possession())?;
-        let tag = self.dst.as_deref().unwrap_or(standard.as_bytes());
-        Ok(sigsieve_bls::prove_possession(self.scheme.0, &self.secret, &self.public, tag))
+        let Inner::Bls { suite, secret, public, dst } = &self.inner else {
+            return Err(self.scheme.lacks_possession());
+        };
+        let standard = suite.possession_tag().ok_or_else(|| self.scheme.lacks_possession())?;
+        Ok(bls::prove_possession(
+            *suite,
+            secret,
+            public,
+            dst.as_deref().unwrap_or(standard.as_bytes()),
+        ))
     }
+}
+
+impl Inner {
+    fn bls(suite: bls::Suite, secret: SecretScalar) -> Self {
+        Self::Bls { suite, public: bls::public_key(suite, &secret), secret, dst: None }
+    }
+}
+
+fn signing_scheme(name: &str) -> Result<Scheme, Error> {
+    match name.parse()? {
+        Scheme(Kind::Ecdsa(suite)) if !ecdsa::Secret::is_supported(suite.curve) => Err(Error::new(
+            ErrorKind::Setting,
+            format!(
+                "{name} is for verification only: there is no constant-time signer for its curve"
+            ),
+        )),
+        scheme => Ok(scheme),
+    }
+}
+
+pub(crate) fn too_little_material() -> Error {
+    Error::new(ErrorKind::Key, "key material needs at least 32 bytes")
 }
 
 /// Adds signatures, or earlier aggregates, into one of the same size. It does not verify them.
@@ -156,18 +233,21 @@ impl SecretKey {
 ///
 /// # Errors
 ///
-/// If the scheme is unknown, there is no signature, or one is not a point of the right subgroup.
+/// If the scheme is unknown or not BLS, there is no signature, or one is not a point of the right
+/// subgroup.
 pub fn aggregate(
     scheme: impl AsRef<str>,
     signatures: impl IntoIterator<Item: AsRef<[u8]>>,
 ) -> Result<Vec<u8>, Error> {
     let scheme: Scheme = scheme.as_ref().parse()?;
+    let no_aggregates = || Error::new(ErrorKind::Setting, format!("{scheme} has no aggregates"));
+    let suite = scheme.bls().ok_or_else(no_aggregates)?;
     let signatures: Vec<_> = signatures.into_iter().collect();
     if signatures.is_empty() {
         return Err(Error::new(ErrorKind::Signature, "there are no signatures to aggregate"));
     }
     let signatures: Vec<_> = signatures.iter().map(AsRef::as_ref).collect();
-    sigsieve_bls::aggregate(scheme.0, &signatures).map_err(|(index, verdict)| {
+    bls::aggregate(suite, &signatures).map_err(|(index, verdict)| {
         Error::new(
             ErrorKind::Signature,
             format!("at index {index}, {}", verdict.detail().unwrap_or_default()),

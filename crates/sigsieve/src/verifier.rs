@@ -5,26 +5,29 @@ use std::{fmt, vec};
 
 use sigsieve_arith::bls12_381::Bls12381;
 use sigsieve_arith::msm::runs;
-use sigsieve_engine::limits::{LIST_ENTRIES, RECORD_BYTES};
-use sigsieve_engine::{Engine, PairingScheme, Parts, quote, reject};
+use sigsieve_ecdsa::{self as ecdsa, Curve};
+use sigsieve_engine::{Engine, PairingScheme};
 
 use crate::memory::{Budget, footprint};
-use crate::{Builder, Error, Method, Reason, Record, Scheme, Verdict};
+use crate::routing::Router;
+use crate::scheme::Kind;
+use crate::{Builder, Error, Method, Record, Verdict};
 
 /// In shorter shards, the sums lose more than the threads gain.
 const SHORTEST_SHARD: usize = 8192;
+const ROUTES_AT_ONCE: usize = 2048;
 
 /// Says which records are valid.
 ///
-/// Keep one and reuse it: it remembers the keys that it has validated and how many records have
-/// lately been bad, both of which save time and change no verdict. Threads can share it.
+/// Keep one and reuse it: it remembers validated keys, tables for the keys that recur and how many
+/// records have lately been bad, all of which save time and change no verdict. Threads can share it.
 ///
 /// ```
 /// use sigsieve::{Record, SecretKey, Verifier};
 ///
 /// // With no scheme pinned, each record names its own.
 /// let verifier = Verifier::builder().build()?;
-/// let records = ["bls-g1-aug", "bls-g2-pop"].map(|scheme| {
+/// let records = ["bls-g1-aug", "ecdsa-p256-sha256"].map(|scheme| {
 ///     let secret = SecretKey::generate(scheme).unwrap();
 ///     Record::new(secret.public_key(), "hello", secret.sign(b"hello")).with_scheme(scheme)
 /// });
@@ -33,9 +36,10 @@ const SHORTEST_SHARD: usize = 8192;
 /// # Ok::<(), sigsieve::Error>(())
 /// ```
 pub struct Verifier {
-    pub(crate) schemes: Vec<(Scheme, Box<dyn PairingScheme<Bls12381>>)>,
-    /// Whether the one scheme also stands for records that name none.
-    pub(crate) is_pinned: bool,
+    pub(crate) router: Router,
+    /// Each BLS scheme that the router admits.
+    pub(crate) bls: Vec<(sigsieve_bls::Suite, Box<dyn PairingScheme<Bls12381>>)>,
+    pub(crate) ecdsa: ecdsa::Verifier,
     pub(crate) method: Method,
     pub(crate) budget: Budget,
     pub(crate) engine: Engine,
@@ -46,7 +50,7 @@ impl Verifier {
     ///
     /// # Errors
     ///
-    /// If the scheme is unknown, or its threads cannot be started.
+    /// If the scheme is unknown or weak, or its threads cannot be started.
     pub fn new(scheme: impl AsRef<str>) -> Result<Self, Error> {
         Self::builder().scheme(scheme).build()
     }
@@ -73,81 +77,87 @@ impl Verifier {
         self.verify_batch(&[record]).remove(0)
     }
 
-    /// Planning and bookkeeping take one thread, so a long batch is cut into shards that do theirs
-    /// side by side. Within each, idle threads still share the arithmetic.
     pub(crate) fn verify_batch(&self, records: &[&Record]) -> Vec<Verdict> {
+        if matches!(records, [record] if footprint(record) > self.budget.batch) {
+            // A record near the limits needs the memory of the tables too.
+            self.ecdsa.forget();
+        }
         let threads = self.engine.threads();
+        // Planning pairings takes one thread, so a long batch is cut into shards that do theirs
+        // side by side. Within each, idle threads still share the arithmetic.
         let shard_count = (records.len() / SHORTEST_SHARD).clamp(1, threads.count());
         threads.enter(|| {
-            let route =
-                |record: &&Record| Ok((shard_of(record, shard_count), self.scheme_of(record)?));
+            let route = |record: &&Record| self.route(record, shard_count);
             let routes = threads
-                .map_chunks(records, SHORTEST_SHARD, |chunk| chunk.iter().map(route).collect());
-            let mut shards = vec![vec![Vec::new(); self.schemes.len()]; shard_count];
+                .map_chunks(records, ROUTES_AT_ONCE, |chunk| chunk.iter().map(route).collect());
+            let mut shards = vec![vec![Vec::new(); self.bls.len()]; shard_count];
+            let mut curves = vec![Vec::new(); Curve::ALL.len()];
             for (route, &record) in routes.iter().zip(records) {
-                if let Ok((shard, scheme)) = *route {
-                    shards[shard][scheme].push(record);
+                match *route {
+                    Route::Bls { shard, scheme } => {
+                        shards[usize::from(shard)][usize::from(scheme)].push(record)
+                    }
+                    Route::Ecdsa(suite) => curves[suite.curve as usize].push((suite.hash, record)),
+                    Route::Rejected => {}
                 }
             }
-            let mut verdicts = threads.map(&shards, |by_scheme| self.verify_shard(by_scheme));
-            let next = |route: Result<(usize, usize), _>| match route {
-                Ok((shard, scheme)) => {
-                    verdicts[shard][scheme].next().expect("a verdict for each record")
+            let mut of_shards = threads.map(&shards, |by_scheme| self.verify_shard(by_scheme));
+            let of_curve =
+                |(&curve, records): (_, Vec<_>)| self.ecdsa.verify(curve, &records).into_iter();
+            let mut of_curves: Vec<_> = Curve::ALL.iter().zip(curves).map(of_curve).collect();
+            let next = |(route, record): (Route, &&Record)| match route {
+                Route::Bls { shard, scheme } => {
+                    of_shards[usize::from(shard)][usize::from(scheme)].next()
                 }
-                Err(verdict) => verdict,
+                Route::Ecdsa(suite) => of_curves[suite.curve as usize].next(),
+                Route::Rejected => self.router.scheme_of(record).err(),
             };
-            routes.into_iter().map(next).collect()
+            routes
+                .into_iter()
+                .zip(records)
+                .map(next)
+                .map(|next| next.expect("a verdict for each record"))
+                .collect()
         })
     }
 
+    fn route(&self, record: &Record, shard_count: usize) -> Route {
+        match self.router.scheme_of(record).map(|scheme| scheme.0) {
+            Ok(Kind::Bls(suite)) => {
+                let scheme =
+                    self.bls.iter().position(|(known, _)| *known == suite).expect("it is admitted");
+                Route::Bls { shard: shard_of(record, shard_count) as u16, scheme: scheme as u8 }
+            }
+            Ok(Kind::Ecdsa(suite)) => Route::Ecdsa(suite),
+            Err(_) => Route::Rejected,
+        }
+    }
+
     fn verify_shard(&self, by_scheme: &[Vec<&Record>]) -> Vec<vec::IntoIter<Verdict>> {
-        let schemes = self.schemes.iter().map(|(_, scheme)| &**scheme);
+        if by_scheme.iter().all(Vec::is_empty) {
+            return Vec::new();
+        }
+        let schemes = self.bls.iter().map(|(_, scheme)| &**scheme);
         let batch: Vec<_> = schemes.zip(by_scheme.iter().map(Vec::as_slice)).collect();
         let verdicts = match self.method {
-            Method::Auto => self.engine.verify(&batch),
             Method::Each => batch
                 .iter()
                 .map(|(scheme, records)| {
                     self.engine.threads().map(records, |record| scheme.verify_alone(record))
                 })
                 .collect(),
+            _ => self.engine.verify(&batch),
         };
         verdicts.into_iter().map(Vec::into_iter).collect()
     }
+}
 
-    /// The index of the record's scheme, if the record is within the limits.
-    fn scheme_of(&self, record: &Record) -> Result<usize, Verdict> {
-        if Parts::of(record).bytes() > RECORD_BYTES {
-            return Err(too_large());
-        }
-        for (field, length) in
-            [("keys", record.keys().len()), ("messages", record.messages().len())]
-        {
-            if length > LIST_ENTRIES {
-                return Err(reject(
-                    Reason::TooLarge,
-                    format!("{field} has more than {LIST_ENTRIES} entries"),
-                ));
-            }
-        }
-        let Some(name) = record.scheme() else {
-            let missing =
-                || reject(Reason::MissingField, "scheme is missing, and none is pinned (--scheme)");
-            return self.is_pinned.then_some(0).ok_or_else(missing);
-        };
-        self.schemes.iter().position(|(scheme, _)| scheme.name() == name).ok_or_else(|| {
-            match Scheme::all().find(|scheme| scheme.name() == name) {
-                None => reject(Reason::UnknownScheme, format!("scheme {} is unknown", quote(name))),
-                Some(_) if self.is_pinned => reject(
-                    Reason::SchemeMismatch,
-                    format!("scheme is {name}, not {}", self.schemes[0].0),
-                ),
-                Some(other) => {
-                    reject(Reason::SchemeMismatch, format!("scheme {}", other.lacks_possession()))
-                }
-            }
-        })
-    }
+/// Where a record is verified. It is small, since one thread sorts all records by it.
+#[derive(Clone, Copy)]
+enum Route {
+    Bls { shard: u16, scheme: u8 },
+    Ecdsa(ecdsa::Suite),
+    Rejected,
 }
 
 /// Records of one message go to one shard, where they share its hash and its pairing.
@@ -160,18 +170,11 @@ fn shard_of(record: &Record, shard_count: usize) -> usize {
     hasher.finish() as usize % shard_count
 }
 
-pub(crate) fn too_large() -> Verdict {
-    reject(Reason::TooLarge, format!("the record is larger than {} MiB", RECORD_BYTES >> 20))
-}
-
 impl fmt::Debug for Verifier {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter
             .debug_struct("Verifier")
-            .field(
-                "schemes",
-                &self.schemes.iter().map(|(scheme, _)| scheme.name()).collect::<Vec<_>>(),
-            )
+            .field("scheme", &self.router.pinned.as_ref().map(|scheme| scheme.name()))
             .field("method", &self.method)
             .field("threads", &self.engine.threads().count())
             .finish_non_exhaustive()

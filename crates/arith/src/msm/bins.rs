@@ -37,7 +37,8 @@ pub(super) fn sums<G: Group>(
     threads.map(&slabs, |bins| slab_sums::<G>(&sorted, &bounds[bins.start..=bins.end])).concat()
 }
 
-fn slab_sums<G: Group>(sorted: &[(&G::Point, bool)], bounds: &[usize]) -> Vec<G::Point> {
+/// The sum of the points, negated where marked, between each two neighbouring `bounds`.
+pub(crate) fn slab_sums<G: Group>(sorted: &[(&G::Point, bool)], bounds: &[usize]) -> Vec<G::Point> {
     let base = bounds[0];
     let contents = &sorted[base..bounds[bounds.len() - 1]];
     // The points are scattered. A loop that only copies lets their cache misses overlap.

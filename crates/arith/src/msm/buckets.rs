@@ -4,12 +4,13 @@
 //! `±P` over the points whose digit `dⱼ` is `±m`. Then `Σ k·P = Σⱼ 2^(cj) Σₘ m·bucket(j, m)`.
 //! Filling costs one addition a point and window; the total costs two a bucket.
 
+use super::Term;
 use super::bins::{self, Placement, runs};
-use super::{Multiplier, Term};
-use crate::{Group, Threads};
+use super::multiplier::digit_count;
+use crate::{Group, Limbs, Threads};
 
 /// The widest window. Wider ones never won on sums that fit in the default memory.
-pub const MAX_WIDTH: usize = 15;
+const MAX_WIDTH: usize = 15;
 
 /// Short sums fill several windows together, so that their additions share inversions.
 const PLACEMENTS_AT_ONCE: usize = 8192;
@@ -19,7 +20,7 @@ const PLACEMENTS_AT_ONCE: usize = 8192;
 pub struct Layout {
     /// The greatest length of a multiplier.
     pub bits: usize,
-    /// The bits of one window, from 1 to [`MAX_WIDTH`].
+    /// The bits of one window, from 1 to 15.
     pub width: usize,
 }
 
@@ -30,7 +31,7 @@ impl Layout {
     }
 
     fn windows(self) -> usize {
-        Multiplier::digit_count(self.bits, self.width)
+        digit_count(self.bits, self.width)
     }
 
     fn per_window(self) -> usize {
@@ -67,7 +68,7 @@ pub struct Buckets<G: Group> {
 
 impl<G: Group> Buckets<G> {
     /// Puts every point, by itself, in the buckets that the digits of its multiplier name.
-    pub fn fill(terms: &[Term<'_, G>], layout: Layout, threads: &Threads) -> Self {
+    pub fn fill(terms: &[Term<'_, G, impl Limbs>], layout: Layout, threads: &Threads) -> Self {
         assert!(terms.iter().all(|(_, multiplier)| multiplier.bits() <= layout.bits));
         let per_window = layout.per_window();
         let rounds = runs((0..layout.windows()).map(|_| terms.len()), PLACEMENTS_AT_ONCE);

@@ -9,19 +9,20 @@ mod multiplier;
 mod straus;
 
 pub use bins::runs;
+pub(crate) use bins::slab_sums;
 pub use buckets::{Buckets, Layout};
 pub use multiplier::Multiplier;
 
-use crate::{Group, Threads};
+use crate::{Group, Limbs, Threads};
 
 /// A point and what to multiply it by.
-pub type Term<'a, G> = (&'a <G as Group>::Point, Multiplier);
+pub type Term<'a, G, L = [u64; 4]> = (&'a <G as Group>::Point, Multiplier<L>);
 
 /// Terms of short sums that go through Straus's method together.
 const SHORT_TERMS_AT_ONCE: usize = 256;
 
 /// The sum of each list.
-pub fn sums<G: Group>(lists: &[&[Term<'_, G>]], threads: &Threads) -> Vec<G::Sum> {
+pub fn sums<G: Group>(lists: &[&[Term<'_, G, impl Limbs>]], threads: &Threads) -> Vec<G::Sum> {
     let sizes = || lists.iter().map(|list| list.len() + 3);
     let share = sizes().sum::<usize>().div_ceil(threads.count());
     let tasks = runs(sizes(), share.min(SHORT_TERMS_AT_ONCE));
@@ -32,7 +33,7 @@ pub fn sums<G: Group>(lists: &[&[Term<'_, G>]], threads: &Threads) -> Vec<G::Sum
     results.concat()
 }
 
-fn one_sum<G: Group>(terms: &[Term<'_, G>], threads: &Threads) -> G::Sum {
+fn one_sum<G: Group>(terms: &[Term<'_, G, impl Limbs>], threads: &Threads) -> G::Sum {
     let bits = terms.iter().map(|(_, multiplier)| multiplier.bits()).max().unwrap_or(0);
     match cheapest::<G>(terms.len(), bits).1 {
         Some(layout) => Buckets::<G>::fill(terms, layout, threads).total(threads),

@@ -2,24 +2,33 @@
 
 use std::ops::Neg;
 
-/// An integer below 2²⁵⁶ in magnitude.
+use crate::{Limbs, limbs};
+
+/// An integer as sign and magnitude.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Multiplier {
-    magnitude: [u64; 4],
+pub struct Multiplier<L = [u64; 4]> {
+    magnitude: L,
     negative: bool,
 }
 
 impl Multiplier {
     /// The integer 1.
     pub const ONE: Self = Self::from_limbs([1, 0, 0, 0]);
+}
 
+impl<L: Limbs> Multiplier<L> {
     /// The non-negative integer with these limbs, least significant first.
-    pub const fn from_limbs(magnitude: [u64; 4]) -> Self {
+    pub const fn from_limbs(magnitude: L) -> Self {
         Self { magnitude, negative: false }
     }
 
+    /// The opposite integer if `condition` holds.
+    pub(crate) fn negated_if(self, condition: bool) -> Self {
+        Self { negative: self.negative != condition, ..self }
+    }
+
     /// The limbs of the magnitude, least significant first.
-    pub fn limbs(&self) -> [u64; 4] {
+    pub fn limbs(&self) -> L {
         self.magnitude
     }
 
@@ -30,35 +39,59 @@ impl Multiplier {
 
     /// The length of the magnitude.
     pub fn bits(&self) -> usize {
-        let top = self.magnitude.iter().rposition(|&limb| limb != 0);
-        top.map_or(0, |top| 64 * (top + 1) - self.magnitude[top].leading_zeros() as usize)
+        limbs::bits(self.magnitude.as_ref())
     }
 
-    /// `width` bits of the magnitude, fewer than 32, from bit `offset` up.
+    /// `width` bits of the magnitude, fewer than 31, from bit `offset` up.
     #[inline]
     pub(crate) fn window(&self, offset: usize, width: usize) -> i32 {
-        let limb = |index| u128::from(self.magnitude.get(index).copied().unwrap_or(0));
-        let both = limb(offset / 64) | limb(offset / 64 + 1) << 64;
-        (both >> (offset % 64)) as i32 & ((1 << width) - 1)
+        limbs::window(self.magnitude.as_ref(), offset) as i32 & ((1 << width) - 1)
     }
 
-    /// How many [`digit`](Self::digit)s a magnitude of `bits` bits has.
-    pub(crate) fn digit_count(bits: usize, width: usize) -> usize {
-        (bits + 1).div_ceil(width)
-    }
-
-    /// Booth's digit in base `2^width`, at most `2^(width - 1)` in magnitude.
-    ///
-    /// A window whose top bit is set counts as negative, and the next window makes up for it.
+    /// Booth's digit in base `2^width`.
     #[inline]
     pub(crate) fn digit(&self, index: usize, width: usize) -> i32 {
-        let with_borrow = match index {
+        self.digit_at(index * width, width)
+    }
+
+    /// The signed digit of weight `2^offset`, at most `2^(width - 1)` in magnitude.
+    ///
+    /// A window whose top bit is set counts as negative, and the next window makes up for it. So
+    /// any windows will do that cover one bit more than the magnitude has.
+    #[inline]
+    pub(crate) fn digit_at(&self, offset: usize, width: usize) -> i32 {
+        let with_borrow = match offset {
             0 => self.window(0, width) << 1,
-            _ => self.window(index * width - 1, width + 1),
+            _ => self.window(offset - 1, width + 1),
         };
         let digit = ((with_borrow + 1) >> 1) - (with_borrow >> width << width);
         if self.negative { -digit } else { digit }
     }
+
+    /// Calls `visit` with the position and value of each non-zero digit of the non-adjacent form
+    /// of this width, from the lowest. They are odd, and below `2^(width - 1)` in magnitude.
+    #[inline]
+    pub(crate) fn sparse_digits(&self, width: usize, mut visit: impl FnMut(usize, i32)) {
+        let (length, mut position, mut carry) = (self.bits(), 0, 0);
+        while position <= length {
+            // A bit that equals the carry gives a zero digit, and leaves the carry as it is.
+            let bits = limbs::window(self.magnitude.as_ref(), position);
+            let skipped = (bits ^ -i64::from(carry) as u64).trailing_zeros();
+            position += skipped as usize;
+            if skipped < 64 {
+                let odd = self.window(position, width) + carry;
+                carry = odd >> (width - 1);
+                let digit = odd - (carry << width);
+                visit(position, if self.negative { -digit } else { digit });
+                position += width;
+            }
+        }
+    }
+}
+
+/// How many [`digit`](Multiplier::digit)s a magnitude of `bits` bits has.
+pub(crate) fn digit_count(bits: usize, width: usize) -> usize {
+    (bits + 1).div_ceil(width)
 }
 
 impl From<u128> for Multiplier {
@@ -67,11 +100,11 @@ impl From<u128> for Multiplier {
     }
 }
 
-impl Neg for Multiplier {
+impl<L: Limbs> Neg for Multiplier<L> {
     type Output = Self;
 
     fn neg(self) -> Self {
-        Self { negative: !self.negative, ..self }
+        self.negated_if(true)
     }
 }
 
@@ -93,11 +126,27 @@ mod tests {
         for multiplier in awkward_multipliers(&mut rng(1), 300) {
             for width in 1..=16 {
                 let mut sum = BigInt::ZERO;
-                for index in 0..Multiplier::digit_count(multiplier.bits(), width) {
+                for index in 0..digit_count(multiplier.bits(), width) {
                     let digit = multiplier.digit(index, width);
                     assert!(digit.abs() <= 1 << (width - 1));
                     sum += BigInt::from(digit) << (index * width);
                 }
+                assert_eq!(sum, value(&multiplier), "width {width}");
+            }
+        }
+    }
+
+    #[test]
+    fn sparse_digits_are_odd_apart_and_add_up_to_the_integer() {
+        for multiplier in awkward_multipliers(&mut rng(2), 300) {
+            for width in 2..=6 {
+                let (mut sum, mut free) = (BigInt::ZERO, 0);
+                multiplier.sparse_digits(width, |position, digit| {
+                    assert!(digit % 2 != 0 && digit.abs() < 1 << (width - 1));
+                    assert!((free..=multiplier.bits()).contains(&position));
+                    sum += BigInt::from(digit) << position;
+                    free = position + width;
+                });
                 assert_eq!(sum, value(&multiplier), "width {width}");
             }
         }

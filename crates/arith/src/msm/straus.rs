@@ -3,9 +3,10 @@
 //! Each point gets a table of its first multiples. Each digit of its multiplier puts a table entry
 //! in the bin of that sum and window, and Horner's rule runs over each sum's bins.
 
+use super::Term;
 use super::bins::{self, Placement};
-use super::{Multiplier, Term};
-use crate::{Group, Threads};
+use super::multiplier::digit_count;
+use crate::{Group, Limbs, Threads};
 
 const WIDTH: usize = 4;
 
@@ -16,16 +17,16 @@ fn multiples(bits: usize) -> usize {
 
 /// The time of one sum in nanoseconds.
 pub(super) fn cost<G: Group>(count: usize, bits: usize) -> f64 {
-    let (costs, windows) = (G::costs(), Multiplier::digit_count(bits, WIDTH));
+    let (costs, windows) = (G::costs(), digit_count(bits, WIDTH));
     let paired = count.saturating_sub(1) * windows + count * (multiples(bits) - 1);
     paired as f64 * costs.paired_add
         + (windows - 1) as f64 * (costs.add + WIDTH as f64 * costs.double)
 }
 
-pub(super) fn sums<G: Group>(lists: &[&[Term<'_, G>]]) -> Vec<G::Sum> {
+pub(super) fn sums<G: Group>(lists: &[&[Term<'_, G, impl Limbs>]]) -> Vec<G::Sum> {
     let terms = || lists.iter().copied().flatten();
     let bits = terms().map(|(_, multiplier)| multiplier.bits()).max().unwrap_or(0);
-    let (count, windows) = (terms().count(), Multiplier::digit_count(bits, WIDTH));
+    let (count, windows) = (terms().count(), digit_count(bits, WIDTH));
     let table = table::<G>(terms().map(|(point, _)| **point).collect(), multiples(bits));
 
     let mut placements = Vec::with_capacity(count * windows);

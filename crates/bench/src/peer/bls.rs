@@ -7,35 +7,9 @@ use anyhow::Result;
 use blst::{BLST_ERROR, blst_scalar};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha12Rng;
-use serde::Deserialize;
 use sigsieve::Scheme;
 
-pub(crate) const CHUNK: usize = 128;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Call {
-    Batch,
-    OneByOne,
-}
-
-#[derive(Deserialize)]
-pub(crate) struct Item {
-    pub(crate) id: String,
-    pub(crate) scheme: String,
-    #[serde(deserialize_with = "hex")]
-    pub(crate) key: Vec<u8>,
-    #[serde(deserialize_with = "hex")]
-    pub(crate) message: Vec<u8>,
-    #[serde(deserialize_with = "hex")]
-    pub(crate) signature: Vec<u8>,
-}
-
-fn hex<'a, D: serde::Deserializer<'a>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
-    const_hex::decode(<&str>::deserialize(deserializer)?).map_err(serde::de::Error::custom)
-}
-
-/// Says whether each item is valid, and keeps the keys that it has validated.
-pub(crate) type Peer = Box<dyn FnMut(&[Item]) -> Vec<bool>>;
+use super::{CHUNK, Call, Item, Peer};
 
 macro_rules! peer {
     ($module:ident, $tag:ident, $call:ident) => {{
@@ -83,7 +57,7 @@ macro_rules! peer {
 }
 
 /// The peer for one basic or proof-of-possession scheme.
-pub(crate) fn new(scheme: &str, call: Call) -> Result<Peer> {
+pub(super) fn new(scheme: &str, call: Call) -> Result<Peer> {
     let tag = scheme.parse::<Scheme>()?.dst().unwrap_or_default().into_bytes();
     Ok(if scheme.starts_with("bls-g1") {
         peer!(min_sig, tag, call)

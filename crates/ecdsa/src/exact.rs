@@ -1,0 +1,78 @@
+//! Deciding jobs with no randomness: compute each `u₁·G + u₂·Q`, and look at its `x`.
+//!
+//! The time does not depend on how many are bad.
+
+use sigsieve_arith::Threads;
+use sigsieve_arith::dsa::{DsaCurve, Sums, Table, multiply_each};
+use sigsieve_arith::msm::runs;
+
+use crate::job::Job;
+use crate::tables::Planned;
+
+/// Jobs that advance in lock step when their keys have no tables.
+const LANES: usize = 1024;
+/// The jobs of one task when they have.
+const TABLED_AT_ONCE: usize = 256;
+
+/// Jobs of one key, and its table.
+pub(crate) type Tabled<'a, C> = (&'a [&'a Job<'a, C>], Planned<C>);
+
+/// Whether each job holds, signer after signer. A table is used while it is fresh in the cache.
+pub(crate) fn with_tables<C: DsaCurve>(
+    signers: &[Tabled<'_, C>],
+    generator: &Table<C>,
+    threads: &Threads,
+) -> Vec<bool> {
+    let tasks = runs(signers.iter().map(|(jobs, _)| jobs.len()), TABLED_AT_ONCE);
+    let results = threads.map(&tasks, |task| {
+        let signers = &signers[task.clone()];
+        let tables: Vec<_> =
+            signers.iter().map(|(jobs, table)| table.fetch(jobs[0].key, threads)).collect();
+        let pairs = signers.iter().zip(&tables);
+        let pairs: Vec<_> = pairs
+            .flat_map(|((jobs, _), table)| jobs.iter().map(move |&job| (job, &**table)))
+            .collect();
+        threads.map_chunks(&pairs, TABLED_AT_ONCE, |pairs| {
+            finish(pairs.iter().copied(), generator, |sums, job, table| {
+                sums.add_multiple(table, job.u2)
+            })
+        })
+    });
+    results.concat()
+}
+
+/// Whether each job holds.
+pub(crate) fn without_tables<C: DsaCurve>(
+    jobs: &[&Job<'_, C>],
+    generator: &Table<C>,
+    threads: &Threads,
+) -> Vec<bool> {
+    // Equal shares, so that the last is not too short for lock step and no thread waits for it.
+    let shares = jobs.len().div_ceil(LANES).next_multiple_of(threads.count());
+    threads.map_chunks(jobs, jobs.len().div_ceil(shares.max(1)).max(1), |jobs| {
+        let (keys, scalars): (Vec<_>, Vec<_>) = jobs.iter().map(|job| (*job.key, job.u2)).unzip();
+        let products = multiply_each::<C>(&keys, &scalars);
+        finish(jobs.iter().copied().zip(&products), generator, |sums, _, product| {
+            sums.add(product, false)
+        })
+    })
+}
+
+/// Adds `u₁·G` to what `add_of_key` contributes to each job, and compares.
+fn finish<'a, C: DsaCurve, T>(
+    jobs: impl Iterator<Item = (&'a Job<'a, C>, T)> + Clone,
+    generator: &'a Table<C>,
+    add_of_key: impl Fn(&mut Sums<'a, C>, &Job<'a, C>, T),
+) -> Vec<bool> {
+    let (mut sums, mut points) = (Sums::default(), Vec::new());
+    for (job, of_key) in jobs.clone() {
+        if sums.is_full() {
+            points.extend(sums.take());
+        }
+        sums.add_multiple(generator, job.u1);
+        add_of_key(&mut sums, job, of_key);
+        sums.close();
+    }
+    points.extend(sums.take());
+    jobs.zip(&points).map(|((job, _), point)| job.matches(point)).collect()
+}

@@ -1,0 +1,76 @@
+//! Which scheme verifies a record, and the rules that hold for all schemes.
+
+use sigsieve_engine::limits::{LIST_ENTRIES, RECORD_BYTES};
+use sigsieve_engine::{Parts, quote, reject};
+
+use crate::{Reason, Record, Scheme, Verdict};
+
+#[derive(Debug)]
+pub(crate) struct Router {
+    /// The only scheme that counts, which also stands for records that name none.
+    pub(crate) pinned: Option<Scheme>,
+    pub(crate) allow_weak: bool,
+    pub(crate) possession: bool,
+}
+
+impl Router {
+    /// The schemes that records may have.
+    pub(crate) fn schemes(&self) -> impl Iterator<Item = Scheme> {
+        Scheme::all().filter(|scheme| self.admit(scheme).is_ok())
+    }
+
+    /// Says why records may not have this scheme, in words that start with its name.
+    pub(crate) fn admit(&self, scheme: &Scheme) -> Result<(), (Reason, String)> {
+        match &self.pinned {
+            Some(pinned) if pinned != scheme => {
+                Err((Reason::SchemeMismatch, format!("{scheme} is not the pinned {pinned}")))
+            }
+            _ if self.possession
+                && scheme.bls().and_then(|suite| suite.possession_tag()).is_none() =>
+            {
+                Err((Reason::SchemeMismatch, scheme.lacks_possession().to_string()))
+            }
+            _ if scheme.is_weak() && !self.allow_weak => {
+                Err((Reason::WeakScheme, scheme.weakness()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The record's scheme, if that is allowed and the record is within the limits.
+    pub(crate) fn scheme_of(&self, record: &Record) -> Result<Scheme, Verdict> {
+        if Parts::of(record).bytes() > RECORD_BYTES {
+            return Err(too_large());
+        }
+        for (field, length) in
+            [("keys", record.keys().len()), ("messages", record.messages().len())]
+        {
+            if length > LIST_ENTRIES {
+                return Err(reject(
+                    Reason::TooLarge,
+                    format!("{field} has more than {LIST_ENTRIES} entries"),
+                ));
+            }
+        }
+        let scheme = match record.scheme() {
+            Some(name) => Scheme::named(name).ok_or_else(|| {
+                reject(Reason::UnknownScheme, format!("scheme {} is unknown", quote(name)))
+            })?,
+            None => self.pinned.clone().ok_or_else(|| {
+                reject(Reason::MissingField, "scheme is missing, and none is pinned (--scheme)")
+            })?,
+        };
+        self.admit(&scheme).map_err(|(reason, why)| reject(reason, format!("scheme {why}")))?;
+        if record.digest().is_some() && scheme.bls().is_some() {
+            return Err(reject(
+                Reason::DigestNotAllowed,
+                "digest can stand for the message in ECDSA alone",
+            ));
+        }
+        Ok(scheme)
+    }
+}
+
+pub(crate) fn too_large() -> Verdict {
+    reject(Reason::TooLarge, format!("the record is larger than {} MiB", RECORD_BYTES >> 20))
+}
