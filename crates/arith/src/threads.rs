@@ -4,6 +4,7 @@ use std::io;
 use std::num::NonZeroUsize;
 #[cfg(feature = "threads")]
 use std::sync::Arc;
+use std::sync::{Mutex, PoisonError};
 
 #[cfg(feature = "threads")]
 use rayon::prelude::*;
@@ -41,11 +42,9 @@ impl Threads {
 
     /// Runs `work` on a worker, so that the maps inside it do not each have to wake the pool.
     pub fn enter<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
-        #[cfg(feature = "threads")]
-        if let Some(pool) = &self.pool {
-            return pool.install(work);
-        }
-        work()
+        let task = Once::new(work);
+        self.for_each(1, &|_| task.run());
+        task.result()
     }
 
     /// Runs both, side by side if a worker is free.
@@ -54,23 +53,21 @@ impl Threads {
         first: impl FnOnce() -> A + Send,
         second: impl FnOnce() -> B + Send,
     ) -> (A, B) {
-        #[cfg(feature = "threads")]
-        if let Some(pool) = &self.pool {
-            return pool.join(first, second);
-        }
-        (first(), second())
+        let (first, second) = (Once::new(first), Once::new(second));
+        self.for_each(2, &|index| if index == 0 { first.run() } else { second.run() });
+        (first.result(), second.result())
     }
 
     /// Runs `background` on the workers while the calling thread runs `here`.
     pub fn beside<R: Send>(&self, background: impl FnOnce() -> R + Send, here: impl FnOnce()) -> R {
         #[cfg(feature = "threads")]
         if let Some(pool) = &self.pool {
-            let mut result = None;
+            let task = Once::new(background);
             pool.in_place_scope(|scope| {
-                scope.spawn(|_| result = Some(background()));
+                scope.spawn(|_| task.run());
                 here();
             });
-            return result.expect("a scope waits for its tasks");
+            return task.result();
         }
         here();
         background()
@@ -82,11 +79,33 @@ impl Threads {
         items: &'a [T],
         work: impl Fn(&'a T) -> R + Sync,
     ) -> Vec<R> {
-        #[cfg(feature = "threads")]
-        if let Some(pool) = self.pool.as_ref().filter(|_| items.len() > 1) {
-            return pool.install(|| items.par_iter().with_max_len(1).map(&work).collect());
+        let work: &(dyn Fn(&'a T) -> R + Sync) = &work;
+        if self.count() == 1 || items.len() <= 1 {
+            return items.iter().map(work).collect();
         }
-        items.iter().map(work).collect()
+        let results: Vec<_> = items.iter().map(|_| Mutex::new(None)).collect();
+        self.for_each(items.len(), &|index| put(&results[index], work(&items[index])));
+        results.iter().map(take).collect()
+    }
+
+    /// As [`map`](Self::map), and each item is dropped by the thread that used it.
+    pub fn map_owned<T: Send, R: Send>(
+        &self,
+        items: Vec<T>,
+        work: impl Fn(T) -> R + Sync,
+    ) -> Vec<R> {
+        let slots: Vec<_> = items.into_iter().map(|item| Mutex::new(Some(item))).collect();
+        self.map(&slots, |slot| work(take(slot)))
+    }
+
+    /// All parallel work goes through here untyped, so that rayon is compiled once and not for
+    /// every closure on every curve.
+    fn for_each(&self, count: usize, work: &(dyn Fn(usize) + Sync)) {
+        #[cfg(feature = "threads")]
+        if let Some(pool) = &self.pool {
+            return pool.install(|| (0..count).into_par_iter().with_max_len(1).for_each(work));
+        }
+        (0..count).for_each(work);
     }
 
     /// Maps chunks of at most `longest` items and joins the results in order.
@@ -101,13 +120,45 @@ impl Threads {
             return if items.is_empty() { Vec::new() } else { work(items) };
         }
         let chunks: Vec<&[T]> = items.chunks(length).collect();
-        let mut results = Vec::with_capacity(items.len());
+        let mut results = Vec::new();
         // Rounds keep the results that exist twice, in their chunk and joined, few.
         for round in chunks.chunks(64 * self.count()) {
-            self.map(round, |chunk| work(chunk)).into_iter().for_each(|part| results.extend(part));
+            let parts = self.map(round, |chunk| work(chunk));
+            if results.is_empty() {
+                results.reserve(chunks.len() * parts[0].len());
+            }
+            parts.into_iter().for_each(|part| results.extend(part));
         }
         results
     }
+}
+
+/// A closure that is run once through a shared reference, and then its result.
+struct Once<F, R>(Mutex<Option<F>>, Mutex<Option<R>>);
+
+impl<F: FnOnce() -> R, R> Once<F, R> {
+    fn new(work: F) -> Self {
+        Self(Mutex::new(Some(work)), Mutex::new(None))
+    }
+
+    fn run(&self) {
+        put(&self.1, take(&self.0)());
+    }
+
+    fn result(self) -> R {
+        take(&self.1)
+    }
+}
+
+fn put<R>(slot: &Mutex<Option<R>>, result: R) {
+    *slot.lock().unwrap_or_else(PoisonError::into_inner) = Some(result);
+}
+
+fn take<R>(slot: &Mutex<Option<R>>) -> R {
+    slot.lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .take()
+        .expect("a slot is filled, then emptied once")
 }
 
 #[cfg(test)]

@@ -19,6 +19,10 @@ use std::io::{self, BufWriter, Write};
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+/// With the system's allocator, page faults and frees take a fifth of the fastest workloads' time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Where the program writes.
 pub struct Console<'a> {
     /// Results.

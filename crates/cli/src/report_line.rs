@@ -7,8 +7,11 @@ use sigsieve::{Id, Report};
 use crate::escape::{Plain, Quoted};
 use crate::input::Inputs;
 
-fn write_id(out: &mut dyn Write, id: &Id) -> io::Result<()> {
+fn write_id(out: &mut (impl Write + ?Sized), id: &Id) -> io::Result<()> {
     match id {
+        Id::Text(text) if text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') => {
+            ["\"", text, "\""].iter().try_for_each(|part| out.write_all(part.as_bytes()))
+        }
         Id::Text(text) => write!(out, "{}", Quoted(text)),
         Id::Number(digits) => out.write_all(digits.as_bytes()),
         _ => out.write_all(b"null"),
@@ -37,13 +40,14 @@ pub(crate) fn write_json(out: &mut Vec<u8>, report: &Report, inputs: &Inputs) ->
     if let Some(file) = inputs.label(report.input()) {
         write!(out, r#""file":{},"#, Quoted(file))?;
     }
-    write!(out, r#""line":{}"#, report.line())?;
+    out.extend(br#""line":"#);
+    out.extend(itoa::Buffer::new().format(report.line()).as_bytes());
     if let Some(id) = report.id() {
         out.extend(br#","id":"#);
         write_id(out, id)?;
     }
     let verdict = report.verdict();
-    write!(out, r#","verdict":"{}""#, verdict.name())?;
+    [r#","verdict":""#, verdict.name(), "\""].iter().for_each(|part| out.extend(part.as_bytes()));
     if let Some((reason, detail)) = verdict.reason().zip(verdict.detail()) {
         write!(out, r#","reason":"{reason}","detail":{}"#, Quoted(detail))?;
     }

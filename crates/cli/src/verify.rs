@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressStyle};
-use sigsieve::{Method, Verdict, Verifier};
+use sigsieve::{Method, Report, Verdict, Verifier};
 
 use crate::input::Inputs;
 use crate::options::{EcdsaRules, Rules, Spelling, Strength, parse_size};
@@ -16,8 +16,6 @@ use crate::{Console, Status, key_file};
 
 /// How often a progress bar should have news.
 const PACE: Duration = Duration::from_secs(1);
-/// Reports between two updates of the bar, and of the output.
-const REPORTS_IN_STEP: usize = 256;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum MethodName {
@@ -100,6 +98,12 @@ impl Tally {
         }
     }
 
+    fn join(&mut self, other: &Self) {
+        self.valid += other.valid;
+        self.invalid += other.invalid;
+        self.malformed += other.malformed;
+    }
+
     fn total(&self) -> u64 {
         self.valid + self.invalid + self.malformed
     }
@@ -111,6 +115,29 @@ impl Tally {
             "{} {records}: {valid} valid, {invalid} invalid, {malformed} malformed",
             self.total()
         )
+    }
+}
+
+/// The output for a run of reports.
+struct Printed {
+    text: Vec<u8>,
+    tally: Tally,
+    bytes_read: u64,
+}
+
+impl Printed {
+    fn new(run: &[Report], json: bool, inputs: &Inputs) -> io::Result<Self> {
+        let (mut text, mut tally) =
+            (Vec::with_capacity(usize::from(json) * 56 * run.len()), Tally::default());
+        for report in run {
+            tally.add(report.verdict());
+            if json {
+                write_json(&mut text, report, inputs)?;
+            } else if !report.verdict().is_valid() {
+                write_for_people(&mut text, report, inputs)?;
+            }
+        }
+        Ok(Self { text, tally, bytes_read: run.last().map_or(0, Report::bytes_read) })
     }
 }
 
@@ -129,36 +156,26 @@ impl Arguments {
             reports = reports.pace(PACE);
         }
 
-        let (mut tally, mut text, mut unreadable) = (Tally::default(), Vec::new(), None);
-        let mut print = |text: &mut Vec<u8>| -> io::Result<()> {
-            if !text.is_empty() {
-                bar.suspend(|| console.out.write_all(text).and_then(|()| console.out.flush()))?;
-            }
-            text.clear();
-            Ok(())
-        };
-        while let Some(report) = reports.next() {
-            let Ok(report) = report.map_err(|error| unreadable = Some(inputs.unreadable(&error)))
+        let (mut tally, mut position, mut unreadable) = (Tally::default(), 0, None);
+        let json = self.json;
+        for batch in reports.map_runs(|run| Printed::new(run, json, &inputs)) {
+            let Ok(batch) = batch.map_err(|error| unreadable = Some(inputs.unreadable(&error)))
             else {
                 break;
             };
-            tally.add(report.verdict());
-            if self.json {
-                write_json(&mut text, &report, &inputs)?;
-            } else if !report.verdict().is_valid() {
-                write_for_people(&mut text, &report, &inputs)?;
-            }
-            // The lower bound counts the reports that are ready; after them comes a wait.
-            if reports.size_hint().0.is_multiple_of(REPORTS_IN_STEP) {
-                print(&mut text)?;
-                bar.set_message(format!("{} records", HumanCount(tally.total())));
-                bar.set_position(report.bytes_read());
-                if reports.size_hint().0 == 0 {
-                    bar.force_draw();
+            bar.suspend(|| {
+                for run in batch {
+                    let Printed { text, tally: of_run, bytes_read } = run?;
+                    console.out.write_all(&text)?;
+                    tally.join(&of_run);
+                    position = bytes_read;
                 }
-            }
+                console.out.flush()
+            })?;
+            bar.set_message(format!("{} records", HumanCount(tally.total())));
+            bar.set_position(position);
+            bar.force_draw();
         }
-        print(&mut text)?;
         bar.finish_and_clear();
 
         if tally.total() > 0 {

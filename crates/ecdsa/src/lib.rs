@@ -4,6 +4,9 @@
 //! decided exactly, many in lock step. Hints and the paper's algorithms can only clear a job
 //! sooner; whatever they leave is decided exactly too. `docs/ecdsa.md` has the arguments.
 
+#[macro_use]
+mod suite;
+
 mod auto;
 mod exact;
 mod hash;
@@ -18,7 +21,6 @@ mod sample;
 mod sign;
 mod signature;
 mod signers;
-mod suite;
 mod tables;
 #[cfg(test)]
 mod tests;

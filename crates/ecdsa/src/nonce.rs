@@ -9,7 +9,6 @@ use sigsieve_arith::dsa::Radix;
 use sigsieve_arith::{Limbs, PrimeField, limbs};
 use zeroize::Zeroizing;
 
-use crate::suite::with_curve;
 use crate::{Curve, Hash, Suite};
 
 /// The least key material, as for BLS.

@@ -4,7 +4,6 @@ use sigsieve_arith::dsa::{DsaCurve, multiply_each};
 use sigsieve_arith::{Field, Numbered, PrimeField};
 
 use crate::point::to_sec1;
-use crate::suite::with_curve;
 use crate::{Signed, Suite, hash, nonce};
 
 /// A key for made-up records. Its timing gives it away, and it is not wiped.

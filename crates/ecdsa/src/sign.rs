@@ -23,11 +23,13 @@ pub struct Secret {
     public: Vec<u8>,
 }
 
+type Sign = fn(secret: &[u8], nonce: &[u8], digest: &[u8]) -> Option<Signed>;
+
 /// One curve's operations, on big-endian scalars.
 #[derive(Clone, Copy)]
 struct Signer {
     public_key: fn(secret: &[u8], compressed: bool) -> Option<Vec<u8>>,
-    sign: fn(secret: &[u8], nonce: &[u8], digest: &[u8]) -> Option<Signed>,
+    sign: Sign,
 }
 
 impl Signer {

@@ -60,8 +60,6 @@ curves! {
     K571: "k571", "K-571", "1.3.132.0.38";
 }
 
-pub(crate) use with_curve;
-
 impl Curve {
     /// Whether this follows Bitcoin and Ethereum in what it writes: compressed keys and a low `s`.
     pub(crate) fn is_of_ledgers(self) -> bool {

@@ -8,7 +8,6 @@ use crate::auto::{Auto, Weights, complete};
 use crate::job::{Job, Statement};
 use crate::rules::{Rules, own_key};
 use crate::signers::Signers;
-use crate::suite::with_curve;
 use crate::tables::Tables;
 use crate::{Algorithm, Curve, Hash, Settings, key};
 

@@ -1,5 +1,7 @@
 //! A signature with what it is said to sign.
 
+use std::sync::Arc;
+
 /// An uncompressed point of K-571.
 const LONGEST_POINT: usize = 145;
 
@@ -34,7 +36,7 @@ impl Values {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Parts {
     /// The name of the scheme.
-    pub scheme: Option<String>,
+    pub scheme: Option<Arc<str>>,
     /// The public keys.
     pub keys: Values,
     /// The messages.
@@ -110,7 +112,7 @@ impl Record {
     /// Names the scheme, which a verifier of mixed schemes needs.
     #[must_use]
     pub fn with_scheme(mut self, name: impl Into<String>) -> Self {
-        self.0.scheme = Some(name.into());
+        self.0.scheme = Some(name.into().into());
         self
     }
 

@@ -1,8 +1,8 @@
 //! The meaning of a record's fields. They are checked in a fixed order, whatever theirs in the text.
 
 use std::fmt::Display;
+use std::sync::Arc;
 
-use serde_json::value::RawValue;
 use sigsieve_engine::limits::{ID_BYTES, NESTING};
 use sigsieve_engine::{Parts, Reason, Record, Values, Verdict, quote, reject};
 use smallvec::SmallVec;
@@ -29,40 +29,98 @@ pub struct Entry {
     pub record: Result<Record, Verdict>,
 }
 
-/// Reads one line of JSON Lines.
-pub fn parse_json(line: &[u8], encoding: Encoding) -> Entry {
-    let fields = match json::members(line) {
-        Ok(members) => Fields { members, encoding },
-        Err(verdict) => return Entry { id: None, record: Err(verdict) },
-    };
-    let id = fields.id();
-    let record = fields
-        .check_structure()
-        .and_then(|()| id.as_ref().map_err(Verdict::clone))
-        .and_then(|_| fields.record());
-    Entry { id: id.ok().flatten(), record }
+/// Reads lines of JSON Lines.
+pub struct Parser {
+    encoding: Encoding,
+    /// The last record's, which the next can nearly always share.
+    scheme: Option<Arc<str>>,
+}
+
+impl Parser {
+    /// A reader of bytes in this encoding.
+    pub fn new(encoding: Encoding) -> Self {
+        Self { encoding, scheme: None }
+    }
+
+    /// Reads one line.
+    pub fn parse(&mut self, line: &[u8]) -> Entry {
+        let members = match json::members(line) {
+            Ok(members) => members,
+            Err(verdict) => return Entry { id: None, record: Err(verdict) },
+        };
+        let mut fields = Fields { values: [None; 12], encoding: self.encoding };
+        let (mut unknown, mut has_repeat) = (0, false);
+        for (name, value) in &members {
+            match slot(name).map(|slot| &mut fields.values[slot]) {
+                Some(empty @ None) => *empty = Some(value),
+                Some(Some(_)) => has_repeat = true,
+                None => unknown += 1,
+            }
+        }
+        let id = fields.id();
+        let record = check_nesting(&members)
+            .and_then(|()| if has_repeat || unknown > 1 { check_repeats(&members) } else { Ok(()) })
+            .and_then(|()| id.as_ref().map_err(Verdict::clone))
+            .and_then(|_| fields.record(&mut self.scheme));
+        Entry { id: id.ok().flatten(), record }
+    }
+}
+
+/// Where the value of a known field is kept.
+#[inline(always)]
+fn slot(name: &str) -> Option<usize> {
+    Some(match name {
+        "id" => 0,
+        "scheme" => 1,
+        "key" => 2,
+        "keys" => 3,
+        "key_id" => 4,
+        "message" => 5,
+        "text" => 6,
+        "digest" => 7,
+        "messages" => 8,
+        "signature" => 9,
+        "recovery" => 10,
+        "point" => 11,
+        _ => return None,
+    })
+}
+
+fn check_nesting(members: &Members<'_>) -> Result<(), Verdict> {
+    if members.iter().any(|(_, value)| json::is_too_deep(value)) {
+        return Err(reject(
+            Reason::TooLarge,
+            format!("the record is nested more than {NESTING} deep"),
+        ));
+    }
+    Ok(())
+}
+
+fn check_repeats(members: &Members<'_>) -> Result<(), Verdict> {
+    let mut names: SmallVec<[&str; 8]> = members.iter().map(|(name, _)| &**name).collect();
+    names.sort_unstable();
+    match names.windows(2).find(|pair| pair[0] == pair[1]) {
+        Some(pair) => {
+            Err(reject(Reason::RepeatedField, format!("field {} occurs twice", quote(pair[0]))))
+        }
+        None => Ok(()),
+    }
 }
 
 struct Fields<'a> {
-    members: Members<'a>,
+    values: [Option<&'a str>; 12],
     encoding: Encoding,
 }
 
 impl<'a> Fields<'a> {
     /// A field's value. `null` stands for none, as tables write their empty cells so.
-    fn get(&self, name: &str) -> Option<&'a RawValue> {
-        self.members
-            .iter()
-            .find(|member| member.0 == name)
-            .map(|member| member.1)
-            .filter(|value| value.get() != "null")
+    #[inline(always)]
+    fn get(&self, name: &str) -> Option<&'a str> {
+        self.values[slot(name)?].filter(|&value| value != "null")
     }
 
     /// The one field that is present among `names`.
-    fn one_of(
-        &self,
-        names: &[&'static str],
-    ) -> Result<Option<(&'static str, &'a RawValue)>, Verdict> {
+    fn one_of(&self, names: &[&'static str]) -> Result<Option<(&'static str, &'a str)>, Verdict> {
         let mut present = names.iter().filter_map(|&name| Some((name, self.get(name)?)));
         match (present.next(), present.next()) {
             (Some((first, _)), Some((second, _))) => Err(reject(
@@ -73,27 +131,10 @@ impl<'a> Fields<'a> {
         }
     }
 
-    fn check_structure(&self) -> Result<(), Verdict> {
-        if self.members.iter().any(|(_, value)| json::is_too_deep(value)) {
-            return Err(reject(
-                Reason::TooLarge,
-                format!("the record is nested more than {NESTING} deep"),
-            ));
-        }
-        let mut names: SmallVec<[&str; 8]> = self.members.iter().map(|(name, _)| &**name).collect();
-        names.sort_unstable();
-        match names.windows(2).find(|pair| pair[0] == pair[1]) {
-            Some(pair) => {
-                Err(reject(Reason::RepeatedField, format!("field {} occurs twice", quote(pair[0]))))
-            }
-            None => Ok(()),
-        }
-    }
-
     fn id(&self) -> Result<Option<Id>, Verdict> {
         let Some(value) = self.get("id") else { return Ok(None) };
-        let (text, kind): (_, fn(String) -> Id) = match value.get().as_bytes()[0] {
-            b'-' | b'0'..=b'9' => (value.get().into(), Id::Number),
+        let (text, kind): (_, fn(String) -> Id) = match value.as_bytes()[0] {
+            b'-' | b'0'..=b'9' => (value.into(), Id::Number),
             b'"' => (json::string("id", value)?, Id::Text),
             _ => return Err(reject(Reason::WrongType, "id is neither a string nor a number")),
         };
@@ -103,12 +144,12 @@ impl<'a> Fields<'a> {
         Ok(Some(kind(text.into_owned())))
     }
 
-    fn record(&self) -> Result<Record, Verdict> {
-        let scheme = self
-            .get("scheme")
-            .map(|value| json::string("scheme", value))
-            .transpose()?
-            .map(String::from);
+    fn record(&self, last_scheme: &mut Option<Arc<str>>) -> Result<Record, Verdict> {
+        let scheme = self.get("scheme").map(|value| json::string("scheme", value)).transpose()?;
+        if scheme.as_deref() != last_scheme.as_deref() {
+            *last_scheme = scheme.map(Arc::from);
+        }
+        let scheme = last_scheme.clone();
         let keys = match self.one_of(&["key", "keys", "key_id"])? {
             None => Values::Absent,
             Some(("key_id", _)) => {
@@ -146,7 +187,7 @@ impl<'a> Fields<'a> {
     }
 
     /// PEM is passed on as it is, for the scheme to open. Neither encoding has a space inside.
-    fn key(&self, field: &str, value: &RawValue) -> Result<Vec<u8>, Verdict> {
+    fn key(&self, field: &str, value: &str) -> Result<Vec<u8>, Verdict> {
         self.bytes(field, value).or_else(|verdict| match json::string(field, value) {
             Ok(text) if text.trim_ascii_start().starts_with("-----BEGIN ") => {
                 Ok(text.as_bytes().into())
@@ -155,14 +196,14 @@ impl<'a> Fields<'a> {
         })
     }
 
-    fn bytes(&self, field: impl Display + Copy, value: &RawValue) -> Result<Vec<u8>, Verdict> {
+    fn bytes(&self, field: impl Display + Copy, value: &str) -> Result<Vec<u8>, Verdict> {
         let text = json::string(field, value)?;
         let complaint =
             || reject(Reason::TextEncoding, format!("{field} {}", self.encoding.complaint(&text)));
         self.encoding.decode(&text).ok_or_else(complaint)
     }
 
-    fn list(&self, field: &str, value: &RawValue) -> Result<Values, Verdict> {
+    fn list(&self, field: &str, value: &str) -> Result<Values, Verdict> {
         let entry = |(index, value)| self.bytes(format_args!("{field}[{index}]"), value);
         json::list(field, value)?
             .into_iter()
@@ -174,8 +215,8 @@ impl<'a> Fields<'a> {
 }
 
 /// A small number, or a string of one in decimal or in hex after `0x`.
-fn recovery_id(value: &RawValue) -> Option<u8> {
-    let text = value.get().trim_matches('"');
+fn recovery_id(value: &str) -> Option<u8> {
+    let text = value.trim_matches('"');
     text.strip_prefix("0x").map_or_else(|| text.parse(), |hex| u8::from_str_radix(hex, 16)).ok()
 }
 
@@ -186,7 +227,7 @@ mod tests {
     use super::*;
 
     fn parse(line: &str) -> Entry {
-        parse_json(line.as_bytes(), Encoding::Hex)
+        Parser::new(Encoding::Hex).parse(line.as_bytes())
     }
 
     fn reason(line: &str) -> Option<Reason> {
@@ -258,7 +299,7 @@ mod tests {
             assert_eq!(reason(line), Some(expected), "{line}");
         }
         assert_eq!(
-            parse_json(b"{\"id\":\"\xff\"}", Encoding::Hex).record.unwrap_err().reason(),
+            Parser::new(Encoding::Hex).parse(b"{\"id\":\"\xff\"}").record.unwrap_err().reason(),
             Some(Reason::Syntax)
         );
     }

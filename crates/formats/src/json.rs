@@ -13,7 +13,10 @@ use sigsieve_engine::limits::{LIST_ENTRIES, NESTING};
 use sigsieve_engine::{Reason, Verdict, reject};
 use smallvec::SmallVec;
 
-pub(crate) type Members<'a> = SmallVec<[(Cow<'a, str>, &'a RawValue); 8]>;
+use crate::flat;
+
+/// Names, and values as JSON text.
+pub(crate) type Members<'a> = SmallVec<[(Cow<'a, str>, &'a str); 8]>;
 
 /// The members of the one object that `line` must hold, in order and with any repeats.
 pub(crate) fn members(line: &[u8]) -> Result<Members<'_>, Verdict> {
@@ -23,6 +26,10 @@ pub(crate) fn members(line: &[u8]) -> Result<Members<'_>, Verdict> {
     let text = str::from_utf8(line).map_err(|error| {
         reject(Reason::Syntax, format!("the line is not UTF-8 at byte {}", error.valid_up_to() + 1))
     })?;
+    flat::members(text).map_or_else(|| parsed_members(text), Ok)
+}
+
+pub(crate) fn parsed_members(text: &str) -> Result<Members<'_>, Verdict> {
     let mut parser = serde_json::Deserializer::from_str(text);
     let members =
         parser.deserialize_map(ObjectVisitor).and_then(|members| parser.end().map(|()| members));
@@ -79,22 +86,22 @@ impl<'a> Visitor<'a> for ObjectVisitor {
         struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
 
         let mut members = Members::new();
-        while let Some((Name(name), value)) = map.next_entry()? {
+        while let Some((Name(name), value)) = map.next_entry::<_, &RawValue>()? {
             if members.len() == LIST_ENTRIES {
                 return Err(A::Error::custom("too many fields"));
             }
-            members.push((name, value));
+            members.push((name, value.get()));
         }
         Ok(members)
     }
 }
 
 /// Whether a member's value nests deeper than a record may.
-pub(crate) fn is_too_deep(value: &RawValue) -> bool {
-    if !value.get().starts_with(['[', '{']) {
+pub(crate) fn is_too_deep(value: &str) -> bool {
+    if !value.starts_with(['[', '{']) {
         return false;
     }
-    let (mut depth, mut in_string, mut bytes) = (1, false, value.get().bytes());
+    let (mut depth, mut in_string, mut bytes) = (1, false, value.bytes());
     while let Some(byte) = bytes.next() {
         match byte {
             b'"' => in_string = !in_string,
@@ -111,9 +118,9 @@ pub(crate) fn is_too_deep(value: &RawValue) -> bool {
 /// The text of a string.
 pub(crate) fn string<'a>(
     field: impl fmt::Display,
-    value: &'a RawValue,
+    value: &'a str,
 ) -> Result<Cow<'a, str>, Verdict> {
-    let Some(inner) = value.get().strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else {
+    let Some(inner) = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else {
         return Err(reject(Reason::WrongType, format!("{field} is not a string")));
     };
     if memchr::memchr(b'\\', inner.as_bytes()).is_none() {
@@ -151,19 +158,19 @@ fn unescape(mut escaped: &str) -> Option<String> {
 }
 
 /// The entries of an array.
-pub(crate) fn list<'a>(field: &str, value: &'a RawValue) -> Result<Vec<&'a RawValue>, Verdict> {
-    if !value.get().starts_with('[') {
+pub(crate) fn list<'a>(field: &str, value: &'a str) -> Result<Vec<&'a str>, Verdict> {
+    if !value.starts_with('[') {
         return Err(reject(Reason::WrongType, format!("{field} is not a list")));
     }
     let too_long =
         |_| reject(Reason::TooLarge, format!("{field} has more than {LIST_ENTRIES} entries"));
-    serde_json::Deserializer::from_str(value.get()).deserialize_seq(ListVisitor).map_err(too_long)
+    serde_json::Deserializer::from_str(value).deserialize_seq(ListVisitor).map_err(too_long)
 }
 
 struct ListVisitor;
 
 impl<'a> Visitor<'a> for ListVisitor {
-    type Value = Vec<&'a RawValue>;
+    type Value = Vec<&'a str>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str("a list")
@@ -171,11 +178,11 @@ impl<'a> Visitor<'a> for ListVisitor {
 
     fn visit_seq<A: SeqAccess<'a>>(self, mut sequence: A) -> Result<Self::Value, A::Error> {
         let mut entries = Vec::new();
-        while let Some(entry) = sequence.next_element()? {
+        while let Some(entry) = sequence.next_element::<&RawValue>()? {
             if entries.len() == LIST_ENTRIES {
                 return Err(A::Error::custom("too many entries"));
             }
-            entries.push(entry);
+            entries.push(entry.get());
         }
         Ok(entries)
     }

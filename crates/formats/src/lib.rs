@@ -2,9 +2,10 @@
 
 mod encoding;
 mod fields;
+mod flat;
 mod json;
 mod lines;
 
 pub use encoding::Encoding;
-pub use fields::{Entry, Id, parse_json};
+pub use fields::{Entry, Id, Parser};
 pub use lines::{Lines, Next};

@@ -4,14 +4,18 @@ use std::io::{self, BufReader, Read};
 use std::ops::Range;
 
 use sigsieve_arith::Threads;
-use sigsieve_formats::{Entry, Lines, Next, parse_json};
+use sigsieve_formats::{Entry, Lines, Next, Parser};
 
-use crate::Encoding;
+use crate::report::Place;
 use crate::routing::too_large;
+use crate::{Encoding, Report};
 
 /// The text, and the lines, that the threads parse at once.
 const CHUNK_BYTES: usize = 1 << 20;
 const CHUNK_LINES: usize = 4096;
+/// The lines of a group, and its footprint unless it is one line.
+const GROUP_LINES: usize = 128;
+const GROUP_BYTES: usize = 1 << 19;
 
 /// An input could not be read to its end.
 #[derive(Debug, thiserror::Error)]
@@ -33,12 +37,13 @@ impl ReadError {
     }
 }
 
-/// Where a line is.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Place {
-    pub(crate) input: usize,
-    pub(crate) line: u64,
-    pub(crate) bytes_read: u64,
+/// Neighbouring lines, which stay together from parsing to output. Moving them one by one would be
+/// work for a single thread.
+pub(crate) struct Group {
+    pub(crate) reports: Vec<Report>,
+    /// How many of them have a record.
+    pub(crate) records: usize,
+    pub(crate) footprint: usize,
 }
 
 #[derive(Default)]
@@ -46,6 +51,29 @@ struct Chunk {
     text: Vec<u8>,
     /// A line that was too long to keep has no range.
     lines: Vec<(Place, Option<Range<usize>>)>,
+}
+
+impl Chunk {
+    fn parse(&self, lines: &[(Place, Option<Range<usize>>)], encoding: Encoding) -> Vec<Group> {
+        let (mut parser, mut groups) = (Parser::new(encoding), Vec::<Group>::new());
+        for (place, range) in lines {
+            let entry = match range.clone() {
+                Some(range) => parser.parse(&self.text[range]),
+                None => Entry { id: None, record: Err(too_large()) },
+            };
+            let report = Report::unverified(*place, entry);
+            let footprint = report.footprint();
+            if groups.last().is_none_or(|group| group.footprint + footprint > GROUP_BYTES) {
+                let room = lines.len().min(GROUP_BYTES / footprint + 1);
+                groups.push(Group { reports: Vec::with_capacity(room), records: 0, footprint: 0 });
+            }
+            let group = groups.last_mut().expect("there is one");
+            group.records += usize::from(report.record().is_some());
+            group.footprint += footprint;
+            group.reports.push(report);
+        }
+        groups
+    }
 }
 
 type Input<'a> = (usize, Lines<BufReader<Box<dyn Read + 'a>>>);
@@ -80,17 +108,14 @@ impl<'a> Entries<'a> {
         has_room: bool,
         encoding: Encoding,
         threads: &Threads,
-    ) -> Vec<(Place, Entry)> {
+    ) -> Vec<Group> {
         if self.ahead.lines.is_empty() {
             self.read_ahead(if has_room { usize::MAX } else { CHUNK_BYTES });
         }
         let mut chunk = std::mem::replace(&mut self.ahead, std::mem::take(&mut self.spare));
-        let parse = |(place, range): &(Place, Option<Range<usize>>)| match range.clone() {
-            Some(range) => (*place, parse_json(&chunk.text[range], encoding)),
-            None => (*place, Entry { id: None, record: Err(too_large()) }),
-        };
+        let parse = |lines| chunk.parse(lines, encoding);
         let entries = threads.beside(
-            || threads.map_chunks(&chunk.lines, 128, |lines| lines.iter().map(parse).collect()),
+            || threads.map_chunks(&chunk.lines, GROUP_LINES, parse),
             || self.read_ahead(CHUNK_BYTES),
         );
         chunk.lines.clear();

@@ -29,6 +29,8 @@ mod entries;
 mod error;
 mod memory;
 #[cfg(feature = "formats")]
+mod report;
+#[cfg(feature = "formats")]
 mod reports;
 mod routing;
 mod sample;
@@ -41,7 +43,9 @@ pub use builder::{Builder, Method};
 pub use entries::ReadError;
 pub use error::{Error, ErrorKind};
 #[cfg(feature = "formats")]
-pub use reports::{Report, Reports};
+pub use report::Report;
+#[cfg(feature = "formats")]
+pub use reports::Reports;
 #[doc(hidden)]
 pub use sample::SampleKey;
 pub use scheme::Scheme;

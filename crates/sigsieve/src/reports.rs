@@ -5,14 +5,9 @@ use std::io::Read;
 use std::time::{Duration, Instant};
 use std::vec;
 
-use sigsieve_formats::Entry;
+use crate::entries::{Entries, Group};
+use crate::{Encoding, ReadError, Report, Verdict, Verifier};
 
-use crate::entries::{Entries, Place};
-use crate::memory::footprint;
-use crate::{Encoding, Id, ReadError, Record, Verdict, Verifier};
-
-/// An upper estimate for a line that gave no record: its report, id and detail.
-const FAILED_LINE_BYTES: usize = 512;
 /// The first batch of a paced run.
 const FIRST_PACED_BATCH: usize = 2048;
 
@@ -47,8 +42,9 @@ impl Verifier {
             longest_batch: usize::MAX,
             entries: Entries::new(inputs.into_iter()),
             parsed: VecDeque::new(),
+            verified: VecDeque::new(),
+            current: Vec::new().into_iter(),
             ready: 0,
-            verdicts: Vec::new().into_iter(),
         }
     }
 }
@@ -61,50 +57,23 @@ pub struct Reports<'a> {
     pace: Option<Duration>,
     longest_batch: usize,
     entries: Entries<'a>,
-    parsed: VecDeque<(Place, Entry)>,
-    /// How many of those are verified, and the verdicts of the records among them.
+    parsed: VecDeque<Group>,
+    verified: VecDeque<Verified>,
+    /// The rest of the group that is being handed out.
+    current: vec::IntoIter<Report>,
+    /// The reports in those two.
     ready: usize,
-    verdicts: vec::IntoIter<Verdict>,
 }
 
-/// The verdict on one line.
-#[derive(Clone, Debug)]
-pub struct Report {
-    place: Place,
-    id: Option<Id>,
-    record: Option<Record>,
-    verdict: Verdict,
-}
+/// Reports, and the verdicts of the records among them.
+struct Verified(Vec<Report>, Vec<Verdict>);
 
-impl Report {
-    /// Which input, from 0.
-    pub fn input(&self) -> usize {
-        self.place.input
-    }
-
-    /// The line within its input, from 1.
-    pub fn line(&self) -> u64 {
-        self.place.line
-    }
-
-    /// The bytes of all inputs up to the end of this line, for showing progress.
-    pub fn bytes_read(&self) -> u64 {
-        self.place.bytes_read
-    }
-
-    /// The record's id, if it has one that could be read.
-    pub fn id(&self) -> Option<&Id> {
-        self.id.as_ref()
-    }
-
-    /// The record, if the line could be read as one.
-    pub fn record(&self) -> Option<&Record> {
-        self.record.as_ref()
-    }
-
-    /// The verdict.
-    pub fn verdict(&self) -> &Verdict {
-        &self.verdict
+impl Verified {
+    fn into_reports(self) -> Vec<Report> {
+        let Self(mut reports, verdicts) = self;
+        let with_records = reports.iter_mut().filter(|report| report.record().is_some());
+        with_records.zip(verdicts).for_each(|(report, verdict)| report.verdict = verdict);
+        reports
     }
 }
 
@@ -120,41 +89,80 @@ impl Reports<'_> {
         Self { pace: Some(batch_time), longest_batch: FIRST_PACED_BATCH, ..self }
     }
 
-    /// Reads until the next entry would not fit, and returns how many do.
-    fn fill_batch(&mut self) -> usize {
-        let (mut length, mut bytes) = (0, 0);
-        while length < self.longest_batch {
-            if length == self.parsed.len() {
-                // A long line waits until no batch is in memory.
-                let threads = self.verifier.engine.threads();
-                self.parsed.extend(self.entries.next_chunk(length == 0, self.encoding, threads));
+    /// Calls `digest` on runs of neighbouring reports, on the verifier's threads, and yields the
+    /// results of each batch in order. When records take microseconds, formatting and freeing their
+    /// reports on one thread would hold the others up.
+    ///
+    /// ```
+    /// let verifier = sigsieve::Verifier::new("ecdsa-p256-sha256")?;
+    /// let reports = verifier.verify_json_lines([&b"{}\n{}\n"[..]]);
+    /// let mut rejected = 0;
+    /// for batch in reports.map_runs(|run| run.iter().filter(|one| !one.verdict().is_valid()).count()) {
+    ///     rejected += batch?.iter().sum::<usize>();
+    /// }
+    /// assert_eq!(rejected, 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn map_runs<T: Send>(
+        mut self,
+        digest: impl Fn(&[Report]) -> T + Sync,
+    ) -> impl Iterator<Item = Result<Vec<T>, ReadError>> {
+        std::iter::from_fn(move || {
+            if self.ready == 0 && !self.verify_next_batch() {
+                return self.entries.error.take().map(Err);
             }
-            let Some((_, Entry { id, record })) = self.parsed.get(length) else { break };
-            bytes += record.as_ref().map_or(FAILED_LINE_BYTES, footprint);
-            if let Some(Id::Text(id) | Id::Number(id)) = id {
-                bytes += id.len();
-            }
-            if length > 0 && bytes > self.verifier.budget.batch {
-                break;
-            }
-            length += 1;
-        }
-        length
+            let begun =
+                Some(self.current.by_ref().collect::<Vec<_>>()).filter(|rest| !rest.is_empty());
+            let runs = begun
+                .map(|rest| Verified(rest, Vec::new()))
+                .into_iter()
+                .chain(self.verified.drain(..));
+            self.ready = 0;
+            Some(Ok(self
+                .verifier
+                .engine
+                .threads()
+                .map_owned(runs.collect(), |run| digest(&run.into_reports()))))
+        })
     }
 
-    fn verify_next_batch(&mut self) {
-        let length = self.fill_batch();
+    /// Reads until the next group would not fit, and returns how many do, and their lines.
+    fn fill_batch(&mut self) -> (usize, usize) {
+        let (mut groups, mut lines, mut bytes) = (0, 0, 0);
+        while lines < self.longest_batch {
+            if groups == self.parsed.len() {
+                // A long line waits until no batch is in memory.
+                let threads = self.verifier.engine.threads();
+                self.parsed.extend(self.entries.next_chunk(groups == 0, self.encoding, threads));
+            }
+            let Some(group) = self.parsed.get(groups) else { break };
+            bytes += group.footprint;
+            if groups > 0 && bytes > self.verifier.budget.batch {
+                break;
+            }
+            (groups, lines) = (groups + 1, lines + group.reports.len());
+        }
+        (groups, lines)
+    }
+
+    /// Whether there was one.
+    fn verify_next_batch(&mut self) -> bool {
+        let (groups, lines) = self.fill_batch();
         let started = Instant::now();
-        let records: Vec<_> = self
-            .parsed
-            .range(..length)
-            .filter_map(|(_, entry)| entry.record.as_ref().ok())
-            .collect();
-        (self.ready, self.verdicts) = (length, self.verifier.verify_batch(&records).into_iter());
+        let mut records = Vec::with_capacity(lines);
+        for group in self.parsed.range(..groups) {
+            records.extend(group.reports.iter().filter_map(Report::record));
+        }
+        let mut verdicts = self.verifier.verify_batch(&records).into_iter();
+        let verified =
+            |group: Group| Verified(group.reports, verdicts.by_ref().take(group.records).collect());
+        self.verified.extend(self.parsed.drain(..groups).map(verified));
+        self.ready = lines;
         if let Some(pace) = self.pace {
-            let fitting = length as f64 * pace.div_duration_f64(started.elapsed());
+            let fitting = lines as f64 * pace.div_duration_f64(started.elapsed());
             self.longest_batch = (fitting as usize).max(FIRST_PACED_BATCH / 8);
         }
+        lines > 0
     }
 }
 
@@ -162,18 +170,14 @@ impl Iterator for Reports<'_> {
     type Item = Result<Report, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.ready == 0 {
-            self.verify_next_batch();
-        }
-        let Some((place, Entry { id, record })) = self.parsed.pop_front() else {
+        if self.ready == 0 && !self.verify_next_batch() {
             return self.entries.error.take().map(Err);
-        };
+        }
+        if self.current.len() == 0 {
+            self.current = self.verified.pop_front()?.into_reports().into_iter();
+        }
         self.ready -= 1;
-        let (record, verdict) = match record {
-            Ok(record) => (Some(record), self.verdicts.next().expect("a verdict for each record")),
-            Err(verdict) => (None, verdict),
-        };
-        Some(Ok(Report { place, id, record, verdict }))
+        self.current.next().map(Ok)
     }
 
     /// The lower bound is the number of reports that can be had without waiting.

@@ -20,18 +20,21 @@ impl Vectors {
         if folder.is_dir() {
             return Some(Self(folder));
         }
-        let problem = format!("no conformance vectors at {}", folder.display());
-        assert!(env::var_os("CI").is_none_or(|ci| ci != "true"), "{problem}");
-        // The test runner would swallow `eprintln!`.
-        writeln!(io::stderr(), "SKIPPED: {problem}").ok();
+        skip(&format!("no conformance vectors at {}", folder.display()));
         None
+    }
+
+    /// One text file.
+    pub fn text(&self, name: impl AsRef<Path>) -> String {
+        let path = self.0.join(name);
+        fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
     }
 
     /// One JSON file.
     pub fn json(&self, name: impl AsRef<Path>) -> Value {
-        let path = self.0.join(name);
-        let text = fs::read(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
-        serde_json::from_slice(&text).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+        let name = name.as_ref();
+        serde_json::from_str(&self.text(name))
+            .unwrap_or_else(|error| panic!("{}: {error}", name.display()))
     }
 
     /// The names and contents of a folder's JSON files, of which there must be `expected`.
@@ -44,6 +47,13 @@ impl Vectors {
         let read = |name| self.json(Path::new(folder).join(name));
         names.iter().map(|name| (name.display().to_string(), read(name))).collect()
     }
+}
+
+/// Says that a test cannot run. Under `CI=true` that is a panic.
+pub fn skip(problem: &str) {
+    assert!(env::var_os("CI").is_none_or(|ci| ci != "true"), "{problem}");
+    // The test runner would swallow `eprintln!`.
+    writeln!(io::stderr(), "SKIPPED: {problem}").ok();
 }
 
 /// The text of a JSON string.

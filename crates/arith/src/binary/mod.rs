@@ -100,7 +100,6 @@ impl<M, const N: usize> Add for Binary<M, N> {
     type Output = Self;
 
     #[inline(always)]
-    #[expect(clippy::suspicious_arithmetic_impl, reason = "the characteristic is two")]
     fn add(self, other: Self) -> Self {
         Self(std::array::from_fn(|limb| self.0[limb] ^ other.0[limb]), PhantomData)
     }

@@ -21,33 +21,64 @@ use crate::limbs::resize;
 const P256: [u64; 4] = [u64::MAX, 0xffff_ffff, 0, 0xffff_ffff_0000_0001];
 const P384: [u64; 6] = [0xffff_ffff, 0xffff_ffff << 32, !1, u64::MAX, u64::MAX, u64::MAX];
 
-/// The product, if there is a kernel for this prime and processor.
+/// The product, by a kernel if there is one for this prime and processor.
 #[inline(always)]
-pub(super) fn product<M: Modulus<N>, const N: usize>(
-    a: &[u64; N],
-    b: &[u64; N],
-) -> Option<[u64; N]> {
-    if let (Some(a), Some(b)) = (sized(a), sized(b)) {
-        let token = Adx::detect()?;
-        Some(resize(&reduce_4::<M, N>(token, product_4(token, a, b))))
-    } else if let (Some(a), Some(b), Some(&P384)) = (sized(a), sized(b), sized(&M::P)) {
-        Some(resize(&product_p384(Adx::detect()?, a, b)))
-    } else {
-        None
+pub(super) fn product<M: Modulus<N>, const N: usize>(a: [u64; N], b: [u64; N]) -> [u64; N] {
+    if const { N != 4 && N != 6 } {
+        return portable::product::<M, N>(a, b);
+    }
+    match Adx::detect() {
+        Some(token) if const { N == 4 } => {
+            resize(&reduce_4::<M, N>(token, product_4(token, resize(&a), resize(&b))))
+        }
+        Some(token) if const { is(&M::P, &P384) } => {
+            resize(&scalars(product_p384(token, &scalars(resize(&a)), &scalars(resize(&b)))))
+        }
+        _ => rarely(|| portable::product::<M, N>(scalars(a), scalars(b))),
     }
 }
 
-/// The square, if there is a kernel for this prime and processor.
+/// The square, by a kernel if there is one for this prime and processor.
 #[inline(always)]
-pub(super) fn square<M: Modulus<N>, const N: usize>(a: &[u64; N]) -> Option<[u64; N]> {
-    let Some(&a) = sized(a) else { return product::<M, N>(a, a) };
-    let token = Adx::detect()?;
-    Some(resize(&reduce_4::<M, N>(token, square_4(token, a))))
+pub(super) fn square<M: Modulus<N>, const N: usize>(a: [u64; N]) -> [u64; N] {
+    if const { N != 4 && N != 6 } {
+        return portable::square::<M, N>(a);
+    }
+    match Adx::detect() {
+        Some(token) if const { N == 4 } => {
+            resize(&reduce_4::<M, N>(token, square_4(token, resize(&a))))
+        }
+        Some(token) if const { is(&M::P, &P384) } => {
+            resize(&scalars(square_p384(token, &scalars(resize(&a)))))
+        }
+        _ => rarely(|| portable::square::<M, N>(scalars(a))),
+    }
 }
 
+const fn is(modulus: &[u64], known: &[u64]) -> bool {
+    crate::limbs::bits(&crate::limbs::subtract::<9>(resize(modulus), &resize(known)).0) == 0
+}
+
+/// Makes the compiler handle each limb by itself. It would copy them as vectors, and a vector load
+/// has to wait until the stores of its parts are complete.
 #[inline(always)]
-fn sized<const L: usize>(limbs: &[u64]) -> Option<&[u64; L]> {
-    limbs.try_into().ok()
+fn scalars<const N: usize>(mut limbs: [u64; N]) -> [u64; N] {
+    for limb in &mut limbs {
+        // SAFETY: there is no instruction.
+        unsafe {
+            asm!("/* {0} */", inout(reg) * limb, options(pure, nomem, nostack, preserves_flags))
+        };
+    }
+    limbs
+}
+
+/// Keeps a call on the side from costing the usual path its registers.
+#[inline(always)]
+fn rarely<const N: usize>(call: impl FnOnce() -> [u64; N]) -> [u64; N] {
+    #[cold]
+    fn mark() {}
+    mark();
+    scalars(call())
 }
 
 /// Adds `rdx` times the limbs at `source` to a row of registers, whose top one it sets. The
@@ -64,7 +95,7 @@ macro_rules! continue_row {
             "adcx {", stringify!($below), "}, {lo}\n",
             "mov {lo:e}, 0\n",
             "adox {", stringify!($top), "}, {lo}\n",
-            "adcx {", stringify!($top), "}, {lo}\n",
+            "adc {", stringify!($top), "}, 0\n",
         )
     };
 }
@@ -78,28 +109,45 @@ macro_rules! add_row_4 {
     };
 }
 
+/// Each row is a block of its own, so that the compiler can keep everything else in registers.
 #[inline(always)]
-fn product_4(_: Adx, a: &[u64; 4], b: &[u64; 4]) -> [u64; 8] {
+fn product_4(_: Adx, a: [u64; 4], b: [u64; 4]) -> [u64; 8] {
     let mut t = [0; 8];
     // SAFETY: see the module's documentation.
     unsafe {
         asm!(
-            "mov rdx, [{b}]",
-            "mulx {t1}, {t0}, [{a}]",
-            "mulx {t2}, {lo}, [{a} + 8]", "add {t1}, {lo}",
-            "mulx {t3}, {lo}, [{a} + 16]", "adc {t2}, {lo}",
-            "mulx {t4}, {lo}, [{a} + 24]", "adc {t3}, {lo}",
-            "adc {t4}, 0",
-            "mov rdx, [{b} + 8]", add_row_4!(a, t1 t2 t3 t4 t5),
-            "mov rdx, [{b} + 16]", add_row_4!(a, t2 t3 t4 t5 t6),
-            "mov rdx, [{b} + 24]", add_row_4!(a, t3 t4 t5 t6 b),
-            a = in(reg) a, b = inout(reg) b.as_ptr().expose_provenance() as u64 => t[7],
+            "mulx {t1}, {t0}, {a0}",
+            "mulx {t2}, {lo}, {a1}", "add {t1}, {lo}",
+            "mulx {t3}, {lo}, {a2}", "adc {t2}, {lo}",
+            "mulx rdx, {lo}, {a3}", "adc {t3}, {lo}",
+            "adc rdx, 0",
+            a0 = in(reg) a[0], a1 = in(reg) a[1], a2 = in(reg) a[2], a3 = in(reg) a[3],
             t0 = out(reg) t[0], t1 = out(reg) t[1], t2 = out(reg) t[2], t3 = out(reg) t[3],
-            t4 = out(reg) t[4], t5 = out(reg) t[5], t6 = out(reg) t[6],
-            lo = out(reg) _, hi = out(reg) _, out("rdx") _,
-            options(pure, readonly, nostack),
+            lo = out(reg) _, inout("rdx") b[0] => t[4],
+            options(pure, nomem, nostack),
         );
     }
+    macro_rules! rows {
+        ($($row:literal)*) => {$(
+            // SAFETY: see the module's documentation.
+            unsafe {
+                asm!(
+                    "xor {lo:e}, {lo:e}",
+                    "mulx {hi}, {lo}, {a0}", "adcx {t0}, {lo}", "adox {t1}, {hi}",
+                    "mulx {hi}, {lo}, {a1}", "adcx {t1}, {lo}", "adox {t2}, {hi}",
+                    "mulx {hi}, {lo}, {a2}", "adcx {t2}, {lo}", "adox {t3}, {hi}",
+                    "mulx {hi}, {lo}, {a3}", "adcx {t3}, {lo}",
+                    "mov {lo:e}, 0", "adox {hi}, {lo}", "adc {hi}, 0",
+                    a0 = in(reg) a[0], a1 = in(reg) a[1], a2 = in(reg) a[2], a3 = in(reg) a[3],
+                    t0 = inout(reg) t[$row], t1 = inout(reg) t[$row + 1],
+                    t2 = inout(reg) t[$row + 2], t3 = inout(reg) t[$row + 3],
+                    hi = out(reg) t[$row + 4], lo = out(reg) _, in("rdx") b[$row],
+                    options(pure, nomem, nostack),
+                );
+            }
+        )*};
+    }
+    rows!(1 2 3);
     t
 }
 
@@ -148,7 +196,7 @@ fn reduce_4<M: Modulus<N>, const N: usize>(token: Adx, t: [u64; 8]) -> [u64; 4] 
             const { assert!(N != 4 || Residue::<M, N>::GAP.is_none() || M::P[N - 1] == u64::MAX) };
             fold_256(token, t, gap, p)
         }
-        None if *p == P256 => reduce_p256(token, t),
+        None if const { is(&M::P, &P256) } => reduce_p256(token, t),
         None => reduce_any_4(token, t, p, Residue::<M, N>::MINUS_INVERSE),
     }
 }
@@ -167,7 +215,7 @@ fn fold_256(_: Adx, mut t: [u64; 8], gap: u64, p: &[u64; 4]) -> [u64; 4] {
             "mulx {t7}, {lo}, {t7}", "adcx {t3}, {lo}", "adox {t7}, {zero}",
             "adcx {t7}, {zero}",
             "mulx {t7}, {lo}, {t7}",
-            "add {t0}, {lo}", "adc {t1}, {t7}", "adc {t2}, 0", "adc {t3}, 0", "adc {zero}, 0",
+            "add {t0}, {lo}", "adc {t1}, {t7}", "adc {t2}, 0", "adc {t3}, 0", "sbb {zero}, 0",
             t0 = inout(reg) t[0], t1 = inout(reg) t[1], t2 = inout(reg) t[2], t3 = inout(reg) t[3],
             t4 = inout(reg) t[4] => _, t5 = inout(reg) t[5] => _,
             t6 = inout(reg) t[6] => _, t7 = inout(reg) t[7] => _,
@@ -176,12 +224,8 @@ fn fold_256(_: Adx, mut t: [u64; 8], gap: u64, p: &[u64; 4]) -> [u64; 4] {
         );
     }
     // Random operands get here once in 2⁶⁴ times.
-    if carry != 0 || t[3] == u64::MAX {
-        #[cold]
-        fn finish(t0: u64, t1: u64, t2: u64, t3: u64, carry: bool, p: &[u64; 4]) -> [u64; 4] {
-            portable::reduce_once([t0, t1, t2, t3], carry, p)
-        }
-        return finish(t[0], t[1], t[2], t[3], carry != 0, p);
+    if t[3] | carry == u64::MAX {
+        return rarely(|| portable::reduce_once(resize(&t), carry != 0, p));
     }
     resize(&t)
 }
@@ -266,10 +310,8 @@ fn reduce_any_4(_: Adx, mut t: [u64; 8], p: &[u64; 4], minus_inverse: u64) -> [u
     resize(&t)
 }
 
-/// With `p = 2^384 - c`, a round of the reduction takes `m·c` off and puts `m` on top, where `m`
-/// is the lowest limb times `2^32 + 1`. The limbs of `c` are `-p[0]`, `p[0]` and 1.
 #[inline(never)]
-fn product_p384(_: Adx, a: &[u64; 6], b: &[u64; 6]) -> [u64; 6] {
+fn product_p384(token: Adx, a: &[u64; 6], b: &[u64; 6]) -> [u64; 6] {
     /// Adds `a` times a limb of `b`, and stores the limb that is then complete.
     macro_rules! row {
         ($offset:literal, $t0:ident $t1:ident $t2:ident $t3:ident $t4:ident $t5:ident) => {
@@ -281,6 +323,94 @@ fn product_p384(_: Adx, a: &[u64; 6], b: &[u64; 6]) -> [u64; 6] {
             )
         };
     }
+    let (mut low, mut high) = ([0u64; 6], [0u64; 6]);
+    // SAFETY: see the module's documentation.
+    unsafe {
+        asm!(
+            row!(0, t0 t1 t2 t3 t4 t5), row!(8, t1 t2 t3 t4 t5 t0), row!(16, t2 t3 t4 t5 t0 t1),
+            row!(24, t3 t4 t5 t0 t1 t2), row!(32, t4 t5 t0 t1 t2 t3), row!(40, t5 t0 t1 t2 t3 t4),
+            t0 = inout(reg) high[0], t1 = inout(reg) high[1], t2 = inout(reg) high[2],
+            t3 = inout(reg) high[3], t4 = inout(reg) high[4], t5 = inout(reg) high[5],
+            a = in(reg) a, b = in(reg) b, low = in(reg) &mut low,
+            lo = out(reg) _, hi = out(reg) _, out("rdx") _,
+            options(nostack),
+        );
+    }
+    reduce_p384(token, low, high)
+}
+
+/// As [`square_4`]. The low half waits in memory.
+#[inline(never)]
+fn square_p384(token: Adx, a: &[u64; 6]) -> [u64; 6] {
+    /// Doubles two limbs, and adds the square of the limb of `a` at this offset.
+    macro_rules! diagonal {
+        ($offset:literal, $low:ident $high:ident) => {
+            concat!(
+                "mov rdx, [{a} + ",
+                $offset,
+                "]\n mulx {hi}, {lo}, rdx\n",
+                "adcx {",
+                stringify!($low),
+                "}, {",
+                stringify!($low),
+                "}\n",
+                "adox {",
+                stringify!($low),
+                "}, {lo}\n",
+                "adcx {",
+                stringify!($high),
+                "}, {",
+                stringify!($high),
+                "}\n",
+                "adox {",
+                stringify!($high),
+                "}, {hi}\n",
+            )
+        };
+    }
+    let (mut low, mut high) = ([0u64; 6], [0u64; 6]);
+    // SAFETY: see the module's documentation.
+    unsafe {
+        asm!(
+            // Limb `i` of the square is in `t(i mod 6)`.
+            "mov rdx, [{a}]",
+            "mulx {t2}, {t1}, [{a} + 8]",
+            "mulx {t3}, {lo}, [{a} + 16]", "add {t2}, {lo}",
+            "mulx {t4}, {lo}, [{a} + 24]", "adc {t3}, {lo}",
+            "mulx {t5}, {lo}, [{a} + 32]", "adc {t4}, {lo}",
+            "mulx {t0}, {lo}, [{a} + 40]", "adc {t5}, {lo}", "adc {t0}, 0",
+            "mov [{low} + 8], {t1}", "mov [{low} + 16], {t2}",
+            "mov rdx, [{a} + 8]", "xor {lo:e}, {lo:e}",
+            continue_row!(a, 16: t3 t4, 24: t4 t5, 32: t5 t0; 40: t0 t1),
+            "mov [{low} + 24], {t3}", "mov [{low} + 32], {t4}",
+            "mov rdx, [{a} + 16]", "xor {lo:e}, {lo:e}",
+            continue_row!(a, 24: t5 t0, 32: t0 t1; 40: t1 t2),
+            "mov [{low} + 40], {t5}",
+            "mov rdx, [{a} + 24]", "xor {lo:e}, {lo:e}",
+            continue_row!(a, 32: t1 t2; 40: t2 t3),
+            "mov rdx, [{a} + 32]", "mulx {t4}, {lo}, [{a} + 40]", "add {t3}, {lo}", "adc {t4}, 0",
+            "xor {t5:e}, {t5:e}",
+            "mov {x}, [{low}]", "mov {y}, [{low} + 8]", diagonal!(0, x y),
+            "mov [{low}], {x}", "mov [{low} + 8], {y}",
+            "mov {x}, [{low} + 16]", "mov {y}, [{low} + 24]", diagonal!(8, x y),
+            "mov [{low} + 16], {x}", "mov [{low} + 24], {y}",
+            "mov {x}, [{low} + 32]", "mov {y}, [{low} + 40]", diagonal!(16, x y),
+            "mov [{low} + 32], {x}", "mov [{low} + 40], {y}",
+            diagonal!(24, t0 t1), diagonal!(32, t2 t3), diagonal!(40, t4 t5),
+            t0 = out(reg) high[0], t1 = out(reg) high[1], t2 = out(reg) high[2],
+            t3 = out(reg) high[3], t4 = out(reg) high[4], t5 = out(reg) high[5],
+            a = in(reg) a, low = in(reg) &mut low,
+            x = out(reg) _, y = out(reg) _, lo = out(reg) _, hi = out(reg) _, out("rdx") _,
+            options(nostack),
+        );
+    }
+    reduce_p384(token, low, high)
+}
+
+/// With `p = 2^384 - c`, a round of the reduction takes `m·c` off and puts `m` on top, where `m`
+/// is the lowest limb times `2^32 + 1`. The limbs of `c` are `-p[0]`, `p[0]` and 1.
+#[inline(always)]
+fn reduce_p384(_: Adx, mut low: [u64; 6], high: [u64; 6]) -> [u64; 6] {
     macro_rules! round {
         ($t0:ident $t1:ident $t2:ident $t3:ident $t4:ident $t5:ident) => {
             concat!(
@@ -314,19 +444,6 @@ fn product_p384(_: Adx, a: &[u64; 6], b: &[u64; 6]) -> [u64; 6] {
                 "}, 0\n",
             )
         };
-    }
-    let (mut low, mut high) = ([0u64; 6], [0u64; 6]);
-    // SAFETY: see the module's documentation.
-    unsafe {
-        asm!(
-            row!(0, t0 t1 t2 t3 t4 t5), row!(8, t1 t2 t3 t4 t5 t0), row!(16, t2 t3 t4 t5 t0 t1),
-            row!(24, t3 t4 t5 t0 t1 t2), row!(32, t4 t5 t0 t1 t2 t3), row!(40, t5 t0 t1 t2 t3 t4),
-            t0 = inout(reg) high[0], t1 = inout(reg) high[1], t2 = inout(reg) high[2],
-            t3 = inout(reg) high[3], t4 = inout(reg) high[4], t5 = inout(reg) high[5],
-            a = in(reg) a, b = in(reg) b, low = in(reg) &mut low,
-            lo = out(reg) _, hi = out(reg) _, out("rdx") _,
-            options(nostack),
-        );
     }
     // SAFETY: see the module's documentation.
     unsafe {

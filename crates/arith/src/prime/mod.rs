@@ -125,9 +125,8 @@ impl<M: Modulus<N>, const N: usize> Mul for Residue<M, N> {
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
         #[cfg(target_arch = "x86_64")]
-        if let Some(product) = adx::product::<M, N>(&self.0, &other.0) {
-            return Self::stored(product);
-        }
+        return Self::stored(adx::product::<M, N>(self.0, other.0));
+        #[cfg(not(target_arch = "x86_64"))]
         Self::stored(portable::product::<M, N>(self.0, other.0))
     }
 }
@@ -136,9 +135,8 @@ impl<M: Modulus<N>, const N: usize> Ring for Residue<M, N> {
     #[inline(always)]
     fn square(self) -> Self {
         #[cfg(target_arch = "x86_64")]
-        if let Some(square) = adx::square::<M, N>(&self.0) {
-            return Self::stored(square);
-        }
+        return Self::stored(adx::square::<M, N>(self.0));
+        #[cfg(not(target_arch = "x86_64"))]
         Self::stored(portable::square::<M, N>(self.0))
     }
 }
@@ -192,7 +190,8 @@ impl<M: Modulus<N>, const N: usize> PrimeField for Residue<M, N> {
     fn multiplier(self) -> Multiplier<[u64; N]> {
         let value = self.to_limbs();
         let opposite = portable::subtract(M::P, &value).0;
-        let is_high = portable::subtract(opposite, &value).1;
-        Multiplier::from_limbs(portable::select(is_high, opposite, value)).negated_if(is_high)
+        let (shortening, is_high) = portable::subtract(opposite, &value);
+        let magnitude = portable::add(value, &portable::only_if(is_high, shortening)).0;
+        Multiplier::from_limbs(magnitude).negated_if(is_high)
     }
 }

@@ -21,30 +21,37 @@ pub(super) fn add<const N: usize>(mut a: [u64; N], b: &[u64; N]) -> ([u64; N], b
 pub(super) fn subtract<const N: usize>(mut a: [u64; N], b: &[u64; N]) -> ([u64; N], bool) {
     let mut borrow = false;
     for (a, &b) in a.iter_mut().zip(b) {
-        (*a, borrow) = a.borrowing_sub(b, borrow);
+        // The compiler breaks a chain of `borrowing_sub` apart, but keeps this one in the flags.
+        #[cfg(target_arch = "x86_64")]
+        {
+            borrow = std::arch::x86_64::_subborrow_u64(borrow.into(), *a, b, a) != 0;
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        {
+            (*a, borrow) = a.borrowing_sub(b, borrow);
+        }
     }
     (a, borrow)
 }
 
+/// `value`, or zero unless `condition` holds.
 #[inline(always)]
-pub(super) fn select<const N: usize>(first: bool, mut a: [u64; N], b: [u64; N]) -> [u64; N] {
-    for (a, b) in a.iter_mut().zip(b) {
-        *a = select_unpredictable(first, *a, b);
-    }
-    a
+pub(super) fn only_if<const N: usize>(condition: bool, mut value: [u64; N]) -> [u64; N] {
+    value.iter_mut().for_each(|limb| *limb = select_unpredictable(condition, *limb, 0));
+    value
 }
 
 /// Reduces `value + carry·2^(64N)`, which is below `2p`.
 #[inline(always)]
 pub(super) fn reduce_once<const N: usize>(value: [u64; N], carry: bool, p: &[u64; N]) -> [u64; N] {
     let (less, borrow) = subtract(value, p);
-    select(borrow && !carry, value, less)
+    add(less, &only_if(borrow != carry, *p)).0
 }
 
 #[inline(always)]
 pub(super) fn difference<const N: usize>(a: [u64; N], b: &[u64; N], p: &[u64; N]) -> [u64; N] {
     let (wrapped, borrow) = subtract(a, b);
-    add(wrapped, &select(borrow, *p, [0; N])).0
+    add(wrapped, &only_if(borrow, *p)).0
 }
 
 #[inline(never)]

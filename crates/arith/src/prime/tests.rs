@@ -95,15 +95,10 @@ fields! {
 }
 
 #[test]
-fn a_kernel_that_cannot_run_here_is_named() {
-    let ran = crate::cpu::Adx::detect().is_some();
-    #[cfg(target_arch = "x86_64")]
-    {
-        assert_eq!(adx::square::<p256::Parameters, 4>(&[1; 4]).is_some(), ran);
-        assert_eq!(adx::square::<p384::Parameters, 6>(&[1; 6]).is_some(), ran);
-    }
+fn primes_near_a_power_of_two_are_recognised() {
     assert_eq!(Residue::<secp256k1::Parameters, 4>::GAP, Some(0x1_0000_03d1));
-    if !ran {
+    assert_eq!(Residue::<p521::Parameters, 9>::GAP, Some(1));
+    if crate::cpu::Adx::detect().is_none() {
         crate::testing::skipped("the ADX kernels");
     }
 }

@@ -1,5 +1,6 @@
 //! The built program, as a user runs it.
 
+mod ecdsa;
 mod sample;
 mod signing;
 mod verify;

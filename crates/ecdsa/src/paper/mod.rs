@@ -15,7 +15,7 @@ mod naive;
 mod symbolic;
 
 use sigsieve_arith::dsa::{DsaCurve, multiply_each};
-use sigsieve_arith::{Threads, msm};
+use sigsieve_arith::{Group, Threads, msm};
 
 use crate::auto::Weights;
 use crate::job::Job;
@@ -36,6 +36,9 @@ pub enum Algorithm {
     /// The same with half of the points on each side of the equation.
     S2Prime,
 }
+
+/// Takes the `x` of the points, how many of them go on the left, and what they should add up to.
+type SymbolicTest<C> = fn(&[<C as DsaCurve>::Base], usize, &<C as Group>::Point) -> Option<bool>;
 
 impl Algorithm {
     /// The `t` past which the work that grows as a power of `2^t` outweighs what a group shares.
@@ -87,7 +90,7 @@ impl Algorithm {
         let (bases, scalars): (Vec<C::Point>, Vec<_>) =
             Job::weighted_terms(&C::GENERATOR, jobs, multipliers).into_iter().unzip();
         let target = sum::<C>(&multiply_each::<C>(&bases, &scalars));
-        let symbolically = |test: fn(&[C::Base], usize, &C::Point) -> Option<bool>, on_the_left| {
+        let symbolically = |test: SymbolicTest<C>, on_the_left| {
             let xs =
                 points.iter().zip(multipliers).map(|(point, &k)| C::x_of_multiple(point.x(), k));
             let xs = xs.collect::<Option<Vec<_>>>().filter(|_| !target.is_identity());
