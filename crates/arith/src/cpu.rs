@@ -91,7 +91,7 @@ enum Level {
 const NAMES: [(Level, &str); 3] =
     [(Level::Portable, "portable"), (Level::Avx2, "avx2"), (Level::Ifma, "avx512-ifma")];
 
-/// The name of the kernels in use.
+/// The name of the vector kernels in use.
 pub fn kernels() -> &'static str {
     NAMES[level() as usize].1
 }

@@ -54,7 +54,13 @@ fn without_mark(contents: &[u8]) -> &[u8] {
     contents.strip_prefix(b"\xef\xbb\xbf").unwrap_or(contents).trim_ascii()
 }
 
+/// Whether this is one of our secret key files, or a private key in PEM.
 pub(crate) fn holds_secret(contents: &[u8]) -> bool {
+    let text = str::from_utf8(without_mark(contents)).unwrap_or_default();
+    is_ours(contents) || text.starts_with("-----BEGIN ") && text.contains("PRIVATE KEY-----")
+}
+
+fn is_ours(contents: &[u8]) -> bool {
     #[derive(Deserialize)]
     struct Header<'a> {
         format: &'a str,
@@ -76,10 +82,7 @@ pub(crate) fn read_secret(path: &Path) -> Result<SecretKey> {
     // The argument may be a secret that was taken for a file name, so it is not repeated either.
     let contents = read(path).context("cannot read the file given as --key")?;
     let name = path.display();
-    ensure!(
-        holds_secret(&contents),
-        "{name} is not a secret key file; `sigsieve keygen` makes one"
-    );
+    ensure!(is_ours(&contents), "{name} is not a secret key file; `sigsieve keygen` makes one");
     let damaged = || anyhow!("the secret key file {name} is damaged");
     let Version { version } =
         serde_json::from_slice(without_mark(&contents)).map_err(|_| damaged())?;
@@ -99,8 +102,9 @@ pub(crate) fn read_secret(path: &Path) -> Result<SecretKey> {
 /// A public key, given as itself or as a file that holds it: encoded, as PEM, or in a file as DER.
 pub(crate) fn read_public(argument: &Path, encoding: Encoding) -> Result<Vec<u8>> {
     let decode = |text: &str| {
-        let is_pem = text.trim_ascii_start().starts_with("-----BEGIN ");
-        if is_pem { Some(text.into()) } else { encoding.decode(text) }
+        // PEM may have a description before it.
+        let pem = text.find("-----BEGIN ").map(|start| text[start..].into());
+        pem.or_else(|| encoding.decode(text))
     };
     // What reads as a key is one, so that a file of that name cannot stand in for it.
     if let Some(key) = argument.to_str().and_then(decode).filter(|key| key.len() >= SHORTEST_KEY) {
@@ -109,10 +113,7 @@ pub(crate) fn read_public(argument: &Path, encoding: Encoding) -> Result<Vec<u8>
     let contents = read(argument)
         .context("--key is no key in this encoding (--encoding), nor a readable file")?;
     let name = argument.display();
-    ensure!(
-        !holds_secret(&contents),
-        "{name} holds a secret key; --key takes the public key that `keygen` printed"
-    );
+    ensure!(!holds_secret(&contents), "{name} holds a secret key; --key takes the public key");
     let key = str::from_utf8(without_mark(&contents)).ok().and_then(decode);
     // DER, as `openssl` writes it, starts with a sequence, and its object identifiers are not text.
     let der =

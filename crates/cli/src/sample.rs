@@ -127,8 +127,8 @@ impl Sampler {
         if index < limit { index } else { self.below(limit, purpose, index) }
     }
 
-    fn key(&self, signer: u64) -> Result<SampleKey> {
-        Ok(SampleKey::derive(&self.scheme, &self.random("key", signer))?)
+    fn key(&self, signer: u64) -> SampleKey {
+        SampleKey::new(&self.scheme, self.seed, signer)
     }
 
     fn line(&self, index: u64, is_bad: bool, kept: &[SampleKey]) -> Result<String> {
@@ -137,7 +137,7 @@ impl Sampler {
         let key = match kept.get(signer as usize) {
             Some(key) => key,
             None => {
-                derived = self.key(signer)?;
+                derived = self.key(signer);
                 &derived
             }
         };
@@ -174,8 +174,7 @@ impl Arguments {
             encoding: self.spelling.encoding(),
         };
         let kept = if signers < self.count.min(KEPT_KEYS) { signers } else { 0 };
-        let kept: Vec<_> =
-            (0..kept).into_par_iter().map(|signer| sampler.key(signer)).collect::<Result<_>>()?;
+        let kept: Vec<_> = (0..kept).into_par_iter().map(|signer| sampler.key(signer)).collect();
 
         let mut bad_left = (self.bad * self.count as f64).round() as u64;
         for start in (0..self.count).step_by(CHUNK as usize) {

@@ -3,7 +3,7 @@
 //! A point gets a new table when its uses since the last one, this batch's included, would have
 //! paid for it. So no sequence of keys can waste more on tables than it has spent without them.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -97,6 +97,11 @@ impl Tables {
         planned.expect("any table beats none").fetch(&C::GENERATOR, threads)
     }
 
+    /// A secret hash, so that no one can choose a point that is given another's table.
+    fn id<C: DsaCurve>(&self, point: &C::Point) -> u64 {
+        self.hasher.hash_one((TypeId::of::<C>(), point.x(), point.y()))
+    }
+
     fn lock(&self) -> MutexGuard<'_, Store> {
         self.store.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -107,7 +112,7 @@ impl Tables {
         demands: &[Demand<'_, C>],
         spared: u64,
     ) -> Vec<Option<Planned<C>>> {
-        let ids: Vec<_> = demands.iter().map(|demand| self.hasher.hash_one(demand.point)).collect();
+        let ids: Vec<_> = demands.iter().map(|demand| self.id::<C>(demand.point)).collect();
         let store = &mut *self.lock();
         (store.round, store.victims) = (store.round + 1, None);
         for id in &ids {
@@ -258,7 +263,7 @@ mod tests {
         let mut built = 0;
         for _ in 0..12 {
             for key in keys.chunks(1) {
-                let had = tables.lock().kept.contains_key(&tables.hasher.hash_one(key[0]));
+                let had = tables.lock().kept.contains_key(&tables.id::<P256>(&key[0]));
                 built += usize::from(plan(&tables, key, 1)[0].is_some() && !had);
                 let store = tables.lock();
                 assert_eq!(store.bytes, store.kept.values().map(|kept| kept.bytes).sum());
@@ -272,6 +277,13 @@ mod tests {
         assert!(planned.iter().all(Option::is_some));
         assert!(planned.iter().flatten().any(|table| table.cell.is_none()));
         assert!(tables.lock().bytes <= tables.budget);
+    }
+
+    #[test]
+    fn the_opposite_of_a_key_has_not_earned_its_table() {
+        let (tables, key) = (Tables::new(48 << 20), points(1)[0]);
+        assert!(plan(&tables, &[key], 50_000)[0].is_some());
+        assert!(plan(&tables, &[P256::negate(&key)], 1)[0].is_none());
     }
 
     #[test]

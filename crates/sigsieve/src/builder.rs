@@ -262,14 +262,26 @@ impl Builder {
 
 /// A key that no scheme accepts would make every record malformed, so it is an error at once.
 fn check_pinned_key(router: &Router, bls: &Family, ecdsa: &ecdsa::Verifier) -> Result<(), Error> {
-    let problems = router.schemes().map(|scheme| match scheme.0 {
+    let problem = |scheme: &Scheme| match scheme.0 {
         Kind::Bls(suite) => bls.check_pinned_key(suite).err(),
         Kind::Ecdsa(suite) => ecdsa.check_pinned_key(suite.curve).err(),
-    });
-    let message = match problems.collect::<Option<Vec<_>>>().as_deref() {
-        None => return Ok(()),
-        Some([verdict]) => format!("the pinned {}", verdict.detail().unwrap_or_default()),
-        Some(_) => "the pinned key is no valid public key of any allowed scheme".into(),
+    };
+    let Some(mut problems) =
+        router.schemes().map(|scheme| problem(&scheme)).collect::<Option<Vec<_>>>()
+    else {
+        return Ok(());
+    };
+    // What is wrong with a key's wrapping is the same on most schemes.
+    let has_one_cause = 2 * problems.iter().filter(|&other| Some(other) == problems.last()).count()
+        > problems.len();
+    let fitting =
+        Scheme::all().filter(|scheme| router.pinned.is_none() && problem(scheme).is_none()).last();
+    let message = match (problems.pop(), fitting.and_then(|scheme| router.admit(&scheme).err())) {
+        (_, Some((_, why))) => format!("the pinned key fits no allowed scheme: {why}"),
+        (Some(verdict), _) if has_one_cause => {
+            format!("the pinned {}", verdict.detail().unwrap_or_default())
+        }
+        _ => "the pinned key is no valid public key of any scheme".into(),
     };
     Err(Error::new(ErrorKind::Key, message))
 }

@@ -4,6 +4,7 @@ use std::io::{self, BufReader, Read};
 use std::ops::Range;
 
 use sigsieve_arith::Threads;
+use sigsieve_engine::limits::RECORD_BYTES;
 use sigsieve_formats::{Entry, Lines, Next, Parser};
 
 use crate::report::Place;
@@ -101,16 +102,13 @@ impl<'a> Entries<'a> {
 
     /// Parses one chunk on the threads while the caller reads the next.
     ///
-    /// A line longer than a chunk waits for a call that `has_room`. Such a call returns nothing
-    /// only at the end.
-    pub(crate) fn next_chunk(
-        &mut self,
-        has_room: bool,
-        encoding: Encoding,
-        threads: &Threads,
-    ) -> Vec<Group> {
+    /// It returns nothing at the end, and before a line that is longer than a chunk.
+    pub(crate) fn next_chunk(&mut self, encoding: Encoding, threads: &Threads) -> Vec<Group> {
         if self.ahead.lines.is_empty() {
-            self.read_ahead(if has_room { usize::MAX } else { CHUNK_BYTES });
+            self.read_ahead(CHUNK_BYTES);
+        }
+        if self.ahead.lines.is_empty() {
+            return Vec::new();
         }
         let mut chunk = std::mem::replace(&mut self.ahead, std::mem::take(&mut self.spare));
         let parse = |lines| chunk.parse(lines, encoding);
@@ -120,9 +118,22 @@ impl<'a> Entries<'a> {
         );
         chunk.lines.clear();
         chunk.text.clear();
-        chunk.text.shrink_to(2 * CHUNK_BYTES);
-        self.spare = chunk;
+        if chunk.text.capacity() < RECORD_BYTES {
+            self.spare = chunk;
+        }
         entries
+    }
+
+    /// Whether there is more, once [`next_chunk`](Self::next_chunk) has returned nothing.
+    pub(crate) fn is_at_long_line(&self) -> bool {
+        self.current.is_some()
+    }
+
+    /// Reads that line, for the next chunk.
+    pub(crate) fn read_long_line(&mut self) {
+        // Pages are only taken as they are filled, while growing would leave copies behind.
+        self.ahead.text.reserve_exact(RECORD_BYTES + CHUNK_BYTES);
+        self.read_ahead(usize::MAX);
     }
 
     /// Fills the chunk ahead. Its first line may take up to `room`.

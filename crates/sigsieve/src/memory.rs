@@ -28,7 +28,7 @@ pub(crate) struct Budget {
 impl Budget {
     /// Threads get at most a quarter. Of the rest, the caches get a sixth and a batch a half. The
     /// last third is for parsing a long line while the allocator still holds the batch before it.
-    /// The tables borrow from that third, and are dropped for a record that needs it.
+    /// The tables borrow from that third, and are dropped before a long line is read.
     pub(crate) fn new(bytes: usize, threads: usize) -> Self {
         let threads = NonZeroUsize::new(threads.min(bytes / 4 / BYTES_FOR_EACH_THREAD))
             .unwrap_or(NonZeroUsize::MIN);
@@ -40,5 +40,7 @@ impl Budget {
 /// An upper estimate of the memory that a record takes while its batch is verified.
 pub(crate) fn footprint(record: &Record) -> usize {
     let entries = record.keys().len().max(record.messages().len()).max(1);
-    Parts::of(record).bytes() + record.scheme().map_or(0, str::len) + entries * BYTES_FOR_EACH_KEY
+    let bytes = Parts::of(record).bytes() + record.scheme().map_or(0, str::len);
+    // Long records count twice, because the allocator cannot use their memory for much else at once.
+    bytes + bytes.max(entries * BYTES_FOR_EACH_KEY)
 }

@@ -131,9 +131,14 @@ impl Reports<'_> {
         let (mut groups, mut lines, mut bytes) = (0, 0, 0);
         while lines < self.longest_batch {
             if groups == self.parsed.len() {
-                // A long line waits until no batch is in memory.
                 let threads = self.verifier.engine.threads();
-                self.parsed.extend(self.entries.next_chunk(groups == 0, self.encoding, threads));
+                self.parsed.extend(self.entries.next_chunk(self.encoding, threads));
+                // A long line waits until no batch is in memory, and needs that of the tables too.
+                if self.parsed.is_empty() && self.entries.is_at_long_line() {
+                    self.verifier.ecdsa.forget();
+                    self.entries.read_long_line();
+                    continue;
+                }
             }
             let Some(group) = self.parsed.get(groups) else { break };
             bytes += group.footprint;

@@ -3,8 +3,7 @@
 use sigsieve_ecdsa as ecdsa;
 
 use crate::scheme::Kind;
-use crate::signing::too_little_material;
-use crate::{Error, Record, Scheme, SecretKey};
+use crate::{Record, Scheme, SecretKey};
 
 /// A key that is no secret, of any scheme. It signs in variable time. Not a stable interface.
 pub struct SampleKey(Inner);
@@ -15,15 +14,17 @@ enum Inner {
 }
 
 impl SampleKey {
-    /// The key that [`SecretKey::derive`] would give.
-    pub fn derive(scheme: &Scheme, material: &[u8]) -> Result<Self, Error> {
-        Ok(Self(match scheme.0 {
-            Kind::Ecdsa(suite) => Inner::Ecdsa(
-                suite,
-                ecdsa::SampleKey::derive(suite, material).ok_or_else(too_little_material)?,
-            ),
-            Kind::Bls(_) => Inner::Secret(SecretKey::derive(scheme, material)?),
-        }))
+    /// A key that follows from two numbers, which are too short to keep one secret.
+    pub fn new(scheme: &Scheme, seed: u64, index: u64) -> Self {
+        let material =
+            [&b"sigsieve sample "[..], &seed.to_be_bytes(), &index.to_be_bytes()].concat();
+        let inner = match scheme.0 {
+            Kind::Ecdsa(suite) => {
+                ecdsa::SampleKey::derive(suite, &material).map(|key| Inner::Ecdsa(suite, key))
+            }
+            Kind::Bls(_) => SecretKey::derive(scheme, &material).ok().map(Inner::Secret),
+        };
+        Self(inner.expect("the material has 32 bytes"))
     }
 
     /// What [`SecretKey::signed_record`] would give, with or without its hint.

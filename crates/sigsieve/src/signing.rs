@@ -66,12 +66,12 @@ impl SecretKey {
     /// If the scheme is unknown or cannot sign, or the material has fewer than 32 bytes.
     pub fn derive(scheme: impl AsRef<str>, material: &[u8]) -> Result<Self, Error> {
         let scheme = signing_scheme(scheme.as_ref())?;
-        let inner = match scheme.0 {
+        let inner = wiping_stack(|| match scheme.0 {
             Kind::Bls(suite) => {
                 SecretScalar::derive(material).map(|secret| Inner::bls(suite, secret))
             }
             Kind::Ecdsa(suite) => ecdsa::Secret::derive(suite, material).map(Inner::Ecdsa),
-        };
+        });
         Ok(Self { scheme, inner: inner.ok_or_else(too_little_material)? })
     }
 
@@ -82,14 +82,14 @@ impl SecretKey {
     /// If the scheme is unknown or cannot sign, or the bytes are no secret key of it.
     pub fn from_bytes(scheme: impl AsRef<str>, bytes: &[u8]) -> Result<Self, Error> {
         let scheme = signing_scheme(scheme.as_ref())?;
-        let inner = match scheme.0 {
+        let inner = wiping_stack(|| match scheme.0 {
             Kind::Bls(suite) => bytes
                 .try_into()
                 .ok()
                 .and_then(SecretScalar::from_bytes)
                 .map(|secret| Inner::bls(suite, secret)),
             Kind::Ecdsa(suite) => ecdsa::Secret::from_bytes(suite, bytes).map(Inner::Ecdsa),
-        };
+        });
         let rule = "a secret key has as many bytes as the group order, and is above zero and below that order";
         Ok(Self { scheme, inner: inner.ok_or_else(|| Error::new(ErrorKind::Key, rule))? })
     }
@@ -130,7 +130,7 @@ impl SecretKey {
     /// The signature on `message`. For BLS it is compressed. For ECDSA it is `r‖s` with the nonce of
     /// RFC 6979, and on secp256k1 its `s` is low.
     pub fn sign(&self, message: &[u8]) -> Vec<u8> {
-        match &self.inner {
+        wiping_stack(|| match &self.inner {
             Inner::Bls { suite, secret, public, dst } => {
                 let standard = suite.tag();
                 bls::sign(
@@ -142,7 +142,7 @@ impl SecretKey {
                 )
             }
             Inner::Ecdsa(secret) => secret.sign(message).signature,
-        }
+        })
     }
 
     /// The signature in a whole record, with the scheme, the key and the message. For ECDSA that has
@@ -158,7 +158,7 @@ impl SecretKey {
         let record = match &self.inner {
             Inner::Bls { .. } => Record::from_signature(self.sign(message)),
             Inner::Ecdsa(secret) => {
-                let ecdsa::Signed { signature, recovery } = secret.sign(message);
+                let ecdsa::Signed { signature, recovery } = wiping_stack(|| secret.sign(message));
                 Record::from_signature(signature).with_recovery(recovery)
             }
         };
@@ -185,12 +185,14 @@ impl SecretKey {
             return Err(self.scheme.lacks_possession());
         };
         let standard = suite.possession_tag().ok_or_else(|| self.scheme.lacks_possession())?;
-        Ok(bls::prove_possession(
-            *suite,
-            secret,
-            public,
-            dst.as_deref().unwrap_or(standard.as_bytes()),
-        ))
+        Ok(wiping_stack(|| {
+            bls::prove_possession(
+                *suite,
+                secret,
+                public,
+                dst.as_deref().unwrap_or(standard.as_bytes()),
+            )
+        }))
     }
 }
 
@@ -198,6 +200,18 @@ impl Inner {
     fn bls(suite: bls::Suite, secret: SecretScalar) -> Self {
         Self::Bls { suite, public: bls::public_key(suite, &secret), secret, dst: None }
     }
+}
+
+/// Overwrites the stack that `work` used. The libraries below leave copies of secrets there, such as
+/// ECDSA's nonce, which gives the key away.
+fn wiping_stack<T>(work: impl FnOnce() -> T) -> T {
+    #[inline(never)]
+    fn apart<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+    let result = apart(work);
+    zeroize::zeroize_stack::<{ 64 << 10 }>();
+    result
 }
 
 fn signing_scheme(name: &str) -> Result<Scheme, Error> {
@@ -212,7 +226,7 @@ fn signing_scheme(name: &str) -> Result<Scheme, Error> {
     }
 }
 
-pub(crate) fn too_little_material() -> Error {
+fn too_little_material() -> Error {
     Error::new(ErrorKind::Key, "key material needs at least 32 bytes")
 }
 

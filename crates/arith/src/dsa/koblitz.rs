@@ -158,6 +158,10 @@ impl<P: KoblitzParameters<N>, const N: usize> DsaCurve for Koblitz<P, N> {
         points.iter().zip(inverses).map(point).collect()
     }
 
+    fn decompress_cost() -> f64 {
+        P::DEGREE as f64 * Self::shift_cost() / 2.0
+    }
+
     /// The group is cyclic, so the members are the doubles, or for `a = 0` the doubles of doubles.
     /// A point is a double if `λ² + λ = x + a` has a root, and then the `x` of a half has the trace of
     /// `y + λx`.

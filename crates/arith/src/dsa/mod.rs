@@ -71,9 +71,7 @@ pub trait DsaCurve: Group<Point = Affine<Self::Base>> + Radix + Send + Sync {
     fn decompress(points: &[(Self::Base, bool)]) -> Vec<Option<Self::Point>>;
 
     /// What one point of [`decompress`](Self::decompress) costs, in nanoseconds.
-    fn decompress_cost() -> f64 {
-        Self::Base::BITS as f64 * Self::costs().paired_add / 8.0
-    }
+    fn decompress_cost() -> f64;
 
     /// Whether a point of the curve is a member.
     fn is_member(point: &Self::Point) -> bool;

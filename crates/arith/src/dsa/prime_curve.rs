@@ -91,6 +91,11 @@ impl<P: PrimeParameters<N>, const N: usize> DsaCurve for Prime<P, N> {
         points.iter().zip(Residue::square_roots(&squares)).map(point).collect()
     }
 
+    fn decompress_cost() -> f64 {
+        let powers = if P::P[0] % 4 == 3 { 1.0 } else { 12.0 };
+        powers * Self::Base::BITS as f64 * Self::costs().paired_add / 8.0
+    }
+
     fn is_member(_: &Self::Point) -> bool {
         true
     }

@@ -77,12 +77,19 @@ fn a_new_key_signs_and_the_flags_decide() {
         sigsieve::Encoding::Base64.encode(&der)
     );
     let forms = [with(json!({"key": pem})), with(json!({"key": hex})), with(json!({"key": null}))];
-    for contents in [key.as_bytes(), pem.as_bytes(), &der] {
+    for contents in
+        [key.as_bytes(), pem.as_bytes(), format!("Public-Key: (256 bit)\n{pem}").as_bytes(), &der]
+    {
         desk.write("public", contents);
         assert_eq!(reasons(&desk, "--key public", &forms), ["valid"; 3]);
     }
     let literal = desk.command("verify --key", format!("{}", forms[2])).arg(&pem).output().unwrap();
     assert!(literal.status.success(), "{literal:?}");
+    desk.write("private", pem.replace("PUBLIC", "EC PRIVATE"));
+    desk.refuses("sign --key key --file private", "", "is a secret key file");
+    desk.refuses("verify --key private", "", "holds a secret key");
+    desk.write("certificate", pem.replace("PUBLIC KEY", "CERTIFICATE"));
+    desk.refuses("verify --key certificate", "", "not of a PUBLIC KEY");
     desk.refuses("aggregate", record.to_string(), "has no aggregates");
     desk.refuses("sign --key key --possession", "", "no proofs of possession");
 }
@@ -93,7 +100,8 @@ fn weak_and_koblitz_schemes_are_guarded() {
     desk.refuses("keygen --scheme ecdsa-p192-sha256 --out key", "", "--allow-weak");
     desk.refuses("keygen --scheme ecdsa-k283-sha256 --out key", "", "verification only");
     assert!(!desk.path("key").exists());
-    desk.output("keygen --scheme ecdsa-p192-sha256 --out key --allow-weak", "");
+    let key = desk.output("keygen --scheme ecdsa-p192-sha256 --out key --allow-weak", "");
+    desk.refuses(&format!("verify --key {}", key.trim()), "", "--allow-weak");
     desk.refuses("sign --key key --text a", "", "--allow-weak");
     let record = desk.output("sign --key key --text a --allow-weak", "");
     desk.refuses("verify --scheme ecdsa-p192-sha256", &record, "--allow-weak");

@@ -44,14 +44,17 @@ fn every_listed_scheme_can_be_sampled_and_verified() {
     let desk = Desk::new();
     let (listed, for_people) =
         (json_lines(&desk.output("schemes --json", "")), desk.output("schemes", ""));
-    assert_eq!((listed.len(), for_people.lines().count()), (6, 6));
+    assert_eq!((listed.len(), for_people.lines().count()), (72, 72));
     for name in listed.iter().map(|scheme| scheme["name"].as_str().unwrap()) {
         let records = desk.output(
             &format!("sample --scheme {name} --signers 3 --count 8 --bad 0.25 --encoding base64"),
             "",
         );
         assert_eq!(
-            (distinct(&records, "key"), invalid_ones(&desk, &records, " --encoding base64")),
+            (
+                distinct(&records, "key"),
+                invalid_ones(&desk, &records, " --encoding base64 --allow-weak")
+            ),
             (3, 2)
         );
     }

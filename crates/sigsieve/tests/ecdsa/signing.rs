@@ -9,9 +9,9 @@ fn both_signers_make_the_same_valid_records_in_every_scheme() {
     let mut records = Vec::new();
     for scheme in Scheme::all().filter(|scheme| scheme.name().starts_with("ecdsa")) {
         assert_eq!(scheme.name().parse::<Scheme>().unwrap(), scheme);
-        let sample = SampleKey::derive(&scheme, &[7; 32]).unwrap();
+        let sample = SampleKey::new(&scheme, 0, 0);
         let signed = [&b""[..], b"a", b"bc"].map(|message| sample.signed_record(message, true));
-        match SecretKey::derive(&scheme, &[7; 32]) {
+        match SecretKey::derive(&scheme, &[*b"sigsieve sample ", [0; 16]].concat()) {
             Ok(secret) => {
                 let restored = SecretKey::from_bytes(&scheme, &secret.to_bytes()).unwrap();
                 assert_eq!(

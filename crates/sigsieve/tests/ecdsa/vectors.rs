@@ -118,16 +118,15 @@ fn rfc_6979() {
                 !fields.contains_key("Result"),
             ));
         } else if curve.starts_with('P') {
-            // The scalar ends these private keys.
+            // In these private keys, the scalar follows the version and its own tag and length.
             let body: String =
                 pem(fields["Key"]).lines().filter(|line| !line.starts_with('-')).collect();
-            let (whole, width) = (
-                base64::engine::general_purpose::STANDARD.decode(body).unwrap(),
-                integer("", curve).len(),
-            );
-            let signature = SecretKey::from_bytes(scheme, &whole[whole.len() - width..])
-                .unwrap()
-                .sign(message.as_bytes());
+            let whole = base64::engine::general_purpose::STANDARD.decode(body).unwrap();
+            let start = whole.windows(4).position(|bytes| bytes == [2, 1, 1, 4]).unwrap() + 5;
+            let scalar = integer(&const_hex::encode(&whole[start..]), curve);
+            let signature =
+                SecretKey::from_bytes(scheme, &scalar).unwrap().sign(message.as_bytes());
+            let width = scalar.len();
             assert_eq!(der(&signature[..width], &signature[width..]), output, "{fields:?}");
             signed += 1;
         }
