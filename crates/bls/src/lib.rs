@@ -14,4 +14,4 @@ mod verifier;
 
 pub use sign::{aggregate, prove_possession, public_key, sign};
 pub use suite::{Defence, SignatureGroup, Suite};
-pub use verifier::{Family, Settings};
+pub use verifier::{Family, Settings, compressed_key};

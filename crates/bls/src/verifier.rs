@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sigsieve_arith::Threads;
-use sigsieve_arith::bls12_381::{Bls12381, Codec, G2, Tag};
+use sigsieve_arith::bls12_381::{Bls12381, Codec, G1, G2, Tag};
 use sigsieve_engine::{
     ClaimId, Claims, KeyCache, Outcome, PairingScheme, Parts, Record, Verdict, bad_signature,
 };
@@ -11,7 +11,7 @@ use sigsieve_engine::{
 use crate::points::{Flaw, validate};
 use crate::rules::Rules;
 use crate::variant::{Key, SignaturesInG1, SignaturesInG2, Variant};
-use crate::{SignatureGroup, Suite};
+use crate::{Defence, SignatureGroup, Suite};
 
 /// Room for compressed keys of either group, and uncompressed ones of G1. Others are not cached.
 type Keys<V> = KeyCache<Key<V>, { G2::COMPRESSED_BYTES }>;
@@ -60,6 +60,16 @@ impl Family {
         })
     }
 
+    /// The verifier of `bls-g1-basic` under the standard tag of `bls-g2-basic`, as drand once signed.
+    pub fn verifier_with_g2_tag(&self) -> Box<dyn PairingScheme<Bls12381>> {
+        let basic = |group| {
+            let is_wanted = |suite: &Suite| suite.group == group && suite.defence == Defence::Basic;
+            Suite::ALL.into_iter().find(is_wanted).expect("each group has one")
+        };
+        let tag = basic(SignatureGroup::G2).tag().into_bytes();
+        Box::new(self.of_variant::<SignaturesInG1>(basic(SignatureGroup::G1), tag, &self.g2_keys))
+    }
+
     /// Says what is wrong with the pinned key, if there is one and it is no key of `suite`.
     pub fn check_pinned_key(&self, suite: Suite) -> Result<(), Verdict> {
         fn check<V: Variant>(key: &[u8]) -> Result<(), Verdict> {
@@ -84,6 +94,20 @@ impl Family {
         let pinned = key.as_deref().map(validate::<V::Keys>);
         let rules = Rules { defence: suite.defence, pinned, keys_proven, possession };
         Verifier { rules, prepared_tag: Tag::new(&tag), tag, keys: keys.clone() }
+    }
+}
+
+/// The compressed form of a key of `suite`. It is not validated.
+pub fn compressed_key(suite: Suite, key: &[u8]) -> Option<Vec<u8>> {
+    fn compress<G: Codec>(key: &[u8]) -> Option<Vec<u8>> {
+        if key.len() == G::COMPRESSED_BYTES {
+            return Some(key.into());
+        }
+        G::decode_all(&[key])[0].as_ref().ok().map(G::compress)
+    }
+    match suite.group {
+        SignatureGroup::G1 => compress::<G2>(key),
+        SignatureGroup::G2 => compress::<G1>(key),
     }
 }
 

@@ -4,16 +4,16 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use sigsieve::{Record, Scheme};
+use sigsieve::{Reader, Record, Scheme};
 
 use crate::input::Inputs;
 use crate::options::{Rules, Spelling};
-use crate::report_line::write_for_people;
+use crate::report_line::Line;
 use crate::{Console, Status, record_line};
 
 #[derive(Args)]
 pub(crate) struct Arguments {
-    /// Files of JSON Lines, all of one scheme; - or none is standard input
+    /// Files of records, all of one scheme; - or none is standard input
     files: Vec<PathBuf>,
 
     #[command(flatten)]
@@ -91,11 +91,12 @@ impl Arguments {
         let verifier = self.rules.builder().build()?;
         let (mut scheme, mut gathered, mut all_valid) =
             (self.rules.scheme.clone(), Gathered::default(), true);
-        for report in inputs.verify(&verifier, encoding) {
+        for report in inputs.verify(&verifier, &Reader::new().encoding(encoding), None) {
             let report = report.map_err(|error| inputs.unreadable(&error))?;
             let Some(record) = report.record().filter(|_| report.verdict().is_valid()) else {
                 all_valid = false;
-                write_for_people(console.err, &report, &inputs)?;
+                Line { report: &report, file: inputs.label(report.input()), explanation: None }
+                    .write_for_people(console.err)?;
                 continue;
             };
             match (&scheme, record.scheme()) {

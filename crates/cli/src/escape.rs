@@ -45,6 +45,30 @@ impl Display for Quoted<'_> {
     }
 }
 
+/// A cell of CSV that no spreadsheet takes for a formula.
+///
+/// An apostrophe goes before a sign that would start one. That is also done after a semicolon,
+/// where spreadsheets of many countries start a new cell whatever the quotes say.
+pub(crate) struct Cell<'a>(pub(crate) &'a str);
+
+impl Display for Cell<'_> {
+    fn fmt(&self, formatter: &mut Formatter<'_>) -> fmt::Result {
+        let defused = |part: &str| {
+            let start = part.trim_start_matches(|character: char| {
+                character.is_whitespace() || character == '"'
+            });
+            let is_formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+            format!("{}{part}", if is_formula { "'" } else { "" })
+        };
+        let text = Plain(self.0).to_string().split(';').map(defused).collect::<Vec<_>>().join(";");
+        if text.contains([',', ';', '"']) {
+            write!(formatter, "\"{}\"", text.replace('"', "\"\""))
+        } else {
+            formatter.write_str(&text)
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

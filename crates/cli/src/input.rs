@@ -2,10 +2,13 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read};
+#[cfg(unix)]
+use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
-use sigsieve::{Encoding, ReadError, Reports, Verifier};
+use sigsieve::{ReadError, Reader, Reports, Verifier};
 
 /// Files of records, where `-` or no file at all is standard input.
 pub(crate) struct Inputs {
@@ -36,13 +39,39 @@ impl Inputs {
         Ok(Self { paths, names, length })
     }
 
-    pub(crate) fn verify<'a>(&'a self, verifier: &'a Verifier, encoding: Encoding) -> Reports<'a> {
+    /// With `max_wait`, a record from a pipe waits no longer than that for its batch to close.
+    pub(crate) fn verify<'a>(
+        &'a self,
+        verifier: &'a Verifier,
+        reader: &Reader,
+        max_wait: Option<Duration>,
+    ) -> Reports<'a> {
         // One at a time, so that there may be more files than descriptors.
+        let open = move |path: &PathBuf| match max_wait {
+            #[cfg(unix)]
+            Some(max_wait) => {
+                let file = if is_standard_input(path) {
+                    io::stdin().as_fd().try_clone_to_owned().map(File::from)
+                } else {
+                    File::open(path)
+                };
+                file.and_then(|file| crate::live::with_deadline(file, max_wait))
+            }
+            _ => open(path),
+        };
         let readers = self
             .paths
             .iter()
-            .map(|path| open(path).unwrap_or_else(|error| Box::new(Unopened(error))));
-        verifier.verify_json_lines(readers).encoding(encoding)
+            .map(move |path| open(path).unwrap_or_else(|error| Box::new(Unopened(error))));
+        verifier.verify_inputs(readers, reader)
+    }
+
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.paths.iter().map(PathBuf::as_path)
+    }
+
+    pub(crate) fn name(&self, input: usize) -> &str {
+        &self.names[input]
     }
 
     /// An input's name, if there are several to tell apart.
@@ -59,7 +88,7 @@ impl Inputs {
     }
 }
 
-fn is_standard_input(path: &Path) -> bool {
+pub(crate) fn is_standard_input(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 

@@ -1,16 +1,24 @@
 //! The `sigsieve` program as a function. Its command line is the stable interface; this is not.
 
 mod aggregate;
+mod bench;
 mod escape;
 mod input;
 mod key_file;
 mod keygen;
+#[cfg(unix)]
+mod live;
 mod options;
+mod policy;
+mod reading;
 mod record_line;
 mod report_line;
 mod sample;
 mod schemes;
+mod serve;
 mod sign;
+mod split;
+mod tally;
 mod verify;
 
 use std::ffi::OsString;
@@ -57,6 +65,8 @@ struct Program {
 enum Command {
     /// Verify records, and print those that are not valid
     Verify(verify::Arguments),
+    /// Verify records over HTTP, in batches that all clients share
+    Serve(serve::Arguments),
     /// Print made-up records to verify
     Sample(sample::Arguments),
     /// Write a new secret key to a file, and print its public key
@@ -67,6 +77,9 @@ enum Command {
     Aggregate(aggregate::Arguments),
     /// List the schemes
     Schemes(schemes::Arguments),
+    /// Run an experiment on this machine
+    #[command(subcommand)]
+    Bench(bench::Experiment),
 }
 
 /// Runs the program on its arguments, its own name first, and returns the exit status.
@@ -105,6 +118,8 @@ impl Command {
         match self {
             Self::Verify(arguments) => return arguments.run(console),
             Self::Aggregate(arguments) => return arguments.run(console),
+            Self::Serve(arguments) => arguments.run(console.err)?,
+            Self::Bench(experiment) => experiment.run(console)?,
             Self::Sample(arguments) => arguments.run(console.out)?,
             Self::Keygen(arguments) => arguments.run(console)?,
             Self::Sign(arguments) => arguments.run(console.out)?,

@@ -1,5 +1,7 @@
 //! Options that several commands share.
 
+use std::time::Duration;
+
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use sigsieve::{Builder, Encoding, Scheme, SignatureFormat, Verifier};
@@ -130,9 +132,34 @@ pub(crate) fn parse_size(text: &str) -> Result<usize, String> {
     bytes.ok_or_else(|| "expected a whole number with a unit, such as 512M or 2G".into())
 }
 
+/// Reads a time such as `50ms` or `2s`. A bare number is in milliseconds.
+pub(crate) fn parse_duration(text: &str) -> Result<Duration, String> {
+    let (number, seconds) = match text.strip_suffix("ms") {
+        Some(number) => (number, 1e-3),
+        None => text.strip_suffix('s').map_or((text, 1e-3), |number| (number, 1.0)),
+    };
+    let time = number
+        .trim()
+        .parse()
+        .ok()
+        .and_then(|number: f64| Duration::try_from_secs_f64(number * seconds).ok());
+    time.filter(|time| time.as_secs() <= 86_400)
+        .ok_or_else(|| "expected a time of up to a day, such as 50ms or 2s".into())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn times() {
+        for text in ["500", "500ms", "0.5s", "500 ms"] {
+            assert_eq!(parse_duration(text), Ok(Duration::from_millis(500)), "{text}");
+        }
+        assert!(
+            ["", "s", "-1", "nan", "1e30s", "5m"].iter().all(|text| parse_duration(text).is_err())
+        );
+    }
 
     #[test]
     fn sizes() {

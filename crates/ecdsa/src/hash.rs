@@ -30,7 +30,7 @@ macro_rules! hashes {
             }
 
             /// Writes the digest to the start of `buffer`, and returns that part.
-            pub(crate) fn digest<'a>(self, message: &[u8], buffer: &'a mut [u8; 64]) -> &'a [u8] {
+            pub fn digest<'a>(self, message: &[u8], buffer: &'a mut [u8; 64]) -> &'a [u8] {
                 let digest = &mut buffer[..self.bytes()];
                 match self {
                     $(Self::$name => digest.copy_from_slice(&<$type>::digest(message)),)*

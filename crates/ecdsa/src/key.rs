@@ -9,7 +9,7 @@ use sigsieve_engine::{Reason, Verdict, reject};
 use spki::{ObjectIdentifier, SubjectPublicKeyInfoRef};
 
 use crate::Curve;
-use crate::point::{Coordinates, Flaw, members};
+use crate::point::{Coordinates, Flaw, members, to_sec1};
 
 const EC_PUBLIC_KEY: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.2.1");
 /// Several times the longest key, so that indenting does no harm.
@@ -18,6 +18,14 @@ const LONGEST_PEM: usize = 4096;
 /// Each key, fully validated.
 pub(crate) fn decode<C: DsaCurve>(curve: Curve, keys: &[&[u8]]) -> Vec<Result<C::Point, Flaw>> {
     members::<C>(&keys.iter().map(|key| coordinates(curve, key)).collect::<Vec<_>>())
+}
+
+/// The compressed form of a key of `curve`. It is not validated.
+pub fn compressed_key(curve: Curve, key: &[u8]) -> Option<Vec<u8>> {
+    with_curve!(curve, C => match coordinates::<<C as DsaCurve>::Base>(curve, key).ok()? {
+        Coordinates::Compressed(x, sign) => Some([vec![2 + u8::from(sign)], x.to_bytes()].concat()),
+        Coordinates::Both(x, y) => C::point(x, y).map(|point| to_sec1::<C>(&point, true)),
+    })
 }
 
 /// The length decides between a point and a wrapped one: on no curve can they have the same.

@@ -27,6 +27,7 @@ mod tests;
 mod verifier;
 
 pub use hash::Hash;
+pub use key::compressed_key;
 pub use paper::Algorithm;
 pub use rules::Settings;
 pub use sample::SampleKey;

@@ -33,7 +33,12 @@ pub struct Engine {
 impl Engine {
     /// An engine that computes on these threads.
     pub fn new(threads: Threads) -> Self {
-        Self { threads, searcher: Searcher::default() }
+        Self::with_searcher(threads, Searcher::default())
+    }
+
+    /// The same with another search.
+    pub fn with_searcher(threads: Threads, searcher: Searcher) -> Self {
+        Self { threads, searcher }
     }
 
     /// The threads that it computes on.

@@ -12,12 +12,18 @@ pub(crate) struct History {
     /// The values of `seen` just after the latest bad claims, and at the start of their window.
     bad: VecDeque<u64>,
     window_start: u64,
+    is_deaf: bool,
 }
 
 impl History {
+    /// A long good run, which nothing ends.
+    pub(crate) fn deaf() -> Self {
+        Self { seen: u32::MAX.into(), is_deaf: true, ..Self::default() }
+    }
+
     pub(crate) fn record(&mut self, is_bad: bool) {
         self.seen += 1;
-        if is_bad {
+        if is_bad && !self.is_deaf {
             self.bad.push_back(self.seen);
             if self.bad.len() > REMEMBERED {
                 self.window_start = self.bad.pop_front().unwrap_or_default();

@@ -39,6 +39,8 @@ pub struct Parts {
     pub scheme: Option<Arc<str>>,
     /// The public keys.
     pub keys: Values,
+    /// In place of the keys, the name of one.
+    pub key_id: Option<Box<str>>,
     /// The messages.
     pub messages: Values,
     /// The signature.
@@ -49,12 +51,19 @@ pub struct Parts {
     pub recovery: Option<u8>,
     /// ECDSA's hint of the whole point R.
     pub point: Option<Box<[u8]>>,
+    /// Whether this is of the drand scheme that hashes to G1 under the tag of G2. No field sets it.
+    pub has_g2_tag: bool,
 }
 
 impl Parts {
     /// Opens a record.
     pub fn of(record: &Record) -> &Self {
         &record.0
+    }
+
+    /// Opens a record to change it.
+    pub fn of_mut(record: &mut Record) -> &mut Self {
+        &mut record.0
     }
 
     /// Closes one.
@@ -68,6 +77,7 @@ impl Parts {
         let values = self.keys.as_slice().iter().chain(self.messages.as_slice());
         values.map(Vec::len).sum::<usize>()
             + self.signature.len()
+            + self.key_id.as_ref().map_or(0, |name| name.len())
             + self.digest.as_ref().map_or(0, |digest| digest.len())
     }
 }
@@ -119,14 +129,21 @@ impl Record {
     /// Sets the one public key. A verifier with a pinned key needs none.
     #[must_use]
     pub fn with_key(mut self, key: impl Into<Vec<u8>>) -> Self {
-        self.0.keys = Values::One(key.into());
+        (self.0.keys, self.0.key_id) = (Values::One(key.into()), None);
+        self
+    }
+
+    /// Names the key, in place of holding it. The verifier looks the name up among its `keys`.
+    #[must_use]
+    pub fn with_key_id(mut self, name: impl Into<String>) -> Self {
+        (self.0.keys, self.0.key_id) = (Values::Absent, Some(name.into().into()));
         self
     }
 
     /// Sets the public keys of an aggregate.
     #[must_use]
     pub fn with_keys(mut self, keys: impl IntoIterator<Item: Into<Vec<u8>>>) -> Self {
-        self.0.keys = Values::list(keys);
+        (self.0.keys, self.0.key_id) = (Values::list(keys), None);
         self
     }
 
@@ -179,6 +196,11 @@ impl Record {
     /// The public keys: none, one or many.
     pub fn keys(&self) -> impl ExactSizeIterator<Item = &[u8]> {
         self.0.keys.as_slice().iter().map(Vec::as_slice)
+    }
+
+    /// The name of the key, if the record has one in its place.
+    pub fn key_id(&self) -> Option<&str> {
+        self.0.key_id.as_deref()
     }
 
     /// The messages: none, one or many.

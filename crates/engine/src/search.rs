@@ -51,12 +51,23 @@ pub trait Tests {
 
 /// Searches batch after batch. It remembers only the bad rate, which affects time alone.
 #[derive(Debug, Default)]
-pub struct Searcher(Mutex<History>);
+pub struct Searcher {
+    history: Mutex<History>,
+    is_rigid: bool,
+}
 
 impl Searcher {
+    /// One that always tests the whole batch and then halves, to show what adapting gains.
+    pub fn rigid() -> Self {
+        Self { is_rigid: true, ..Self::default() }
+    }
+
     /// Whether each claim fails.
     pub fn failures(&self, tests: &mut impl Tests, threads: usize) -> Vec<bool> {
-        let shared = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if self.is_rigid {
+            return search(tests, &mut History::deaf(), threads);
+        }
+        let shared = || self.history.lock().unwrap_or_else(PoisonError::into_inner);
         let mut history = shared().clone();
         let fails = search(tests, &mut history, threads);
         *shared() = history;

@@ -37,7 +37,7 @@ pub struct Failure {
 pub fn reject(reason: Reason, detail: impl Into<Cow<'static, str>>) -> Verdict {
     let failure = Failure { reason, detail: detail.into() };
     match reason {
-        Reason::BadSignature => Verdict::Invalid(failure),
+        Reason::BadSignature | Reason::RandomnessMismatch => Verdict::Invalid(failure),
         _ => Verdict::Malformed(failure),
     }
 }
@@ -136,7 +136,7 @@ macro_rules! reasons {
 reasons! {
     /// The record is past a limit on its size, its nesting, its id or a list.
     TooLarge = "too-large",
-    /// The text is not a JSON object.
+    /// The text is not a JSON object, or a row does not fit its header.
     Syntax = "syntax",
     /// A field occurs twice.
     RepeatedField = "repeated-field",
@@ -158,11 +158,11 @@ reasons! {
     DigestNotAllowed = "digest-not-allowed",
     /// The digest has not the length of the scheme's hash.
     DigestLength = "digest-length",
-    /// The record names a key that the verifier does not know.
+    /// The record names or holds a key that is not among the verifier's.
     UnknownKey = "unknown-key",
     /// A list of keys or messages is empty.
     EmptyList = "empty-list",
-    /// The numbers of keys and of messages differ.
+    /// The numbers of keys and of messages differ, or a field of a preset has the wrong length.
     LengthMismatch = "length-mismatch",
     /// A key has the wrong length or is not canonical.
     KeyEncoding = "key-encoding",
@@ -200,6 +200,8 @@ reasons! {
     SignatureNotInSubgroup = "signature-not-in-subgroup",
     /// The verification equation fails.
     BadSignature = "bad-signature",
+    /// A drand beacon's signature is valid, but its `randomness` is not the hash of that.
+    RandomnessMismatch = "randomness-mismatch",
 }
 
 impl fmt::Display for Reason {

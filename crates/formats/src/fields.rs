@@ -1,14 +1,13 @@
 //! The meaning of a record's fields. They are checked in a fixed order, whatever theirs in the text.
 
-use std::fmt::Display;
 use std::sync::Arc;
 
-use sigsieve_engine::limits::{ID_BYTES, NESTING};
-use sigsieve_engine::{Parts, Reason, Record, Values, Verdict, quote, reject};
-use smallvec::SmallVec;
+use sigsieve_engine::limits::ID_BYTES;
+use sigsieve_engine::{Parts, Reason, Record, Values, Verdict, reject};
 
 use crate::Encoding;
-use crate::json::{self, Members};
+use crate::names::{Field, NAMES};
+use crate::value::Value;
 
 /// A record's `id`, as it was written.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,122 +19,59 @@ pub enum Id {
     Number(String),
 }
 
-/// One record of an input, or the reason why it is none.
-#[derive(Debug)]
-pub struct Entry {
-    /// The id, if that much could be read.
-    pub id: Option<Id>,
-    /// The record.
-    pub record: Result<Record, Verdict>,
-}
-
-/// Reads lines of JSON Lines.
-pub struct Parser {
-    encoding: Encoding,
-    /// The last record's, which the next can nearly always share.
-    scheme: Option<Arc<str>>,
-}
-
-impl Parser {
-    /// A reader of bytes in this encoding.
-    pub fn new(encoding: Encoding) -> Self {
-        Self { encoding, scheme: None }
-    }
-
-    /// Reads one line.
-    pub fn parse(&mut self, line: &[u8]) -> Entry {
-        let members = match json::members(line) {
-            Ok(members) => members,
-            Err(verdict) => return Entry { id: None, record: Err(verdict) },
-        };
-        let mut fields = Fields { values: [None; 12], encoding: self.encoding };
-        let (mut unknown, mut has_repeat) = (0, false);
-        for (name, value) in &members {
-            match slot(name).map(|slot| &mut fields.values[slot]) {
-                Some(empty @ None) => *empty = Some(value),
-                Some(Some(_)) => has_repeat = true,
-                None => unknown += 1,
-            }
-        }
-        let id = fields.id();
-        let record = check_nesting(&members)
-            .and_then(|()| if has_repeat || unknown > 1 { check_repeats(&members) } else { Ok(()) })
-            .and_then(|()| id.as_ref().map_err(Verdict::clone))
-            .and_then(|_| fields.record(&mut self.scheme));
-        Entry { id: id.ok().flatten(), record }
-    }
-}
-
-/// Where the value of a known field is kept.
-#[inline(always)]
-fn slot(name: &str) -> Option<usize> {
-    Some(match name {
-        "id" => 0,
-        "scheme" => 1,
-        "key" => 2,
-        "keys" => 3,
-        "key_id" => 4,
-        "message" => 5,
-        "text" => 6,
-        "digest" => 7,
-        "messages" => 8,
-        "signature" => 9,
-        "recovery" => 10,
-        "point" => 11,
-        _ => return None,
-    })
-}
-
-fn check_nesting(members: &Members<'_>) -> Result<(), Verdict> {
-    if members.iter().any(|(_, value)| json::is_too_deep(value)) {
-        return Err(reject(
-            Reason::TooLarge,
-            format!("the record is nested more than {NESTING} deep"),
-        ));
-    }
-    Ok(())
-}
-
-fn check_repeats(members: &Members<'_>) -> Result<(), Verdict> {
-    let mut names: SmallVec<[&str; 8]> = members.iter().map(|(name, _)| &**name).collect();
-    names.sort_unstable();
-    match names.windows(2).find(|pair| pair[0] == pair[1]) {
-        Some(pair) => {
-            Err(reject(Reason::RepeatedField, format!("field {} occurs twice", quote(pair[0]))))
-        }
-        None => Ok(()),
-    }
-}
-
-struct Fields<'a> {
-    values: [Option<&'a str>; 12],
-    encoding: Encoding,
-}
+/// The values of the known fields.
+#[derive(Default)]
+pub(crate) struct Fields<'a>([Option<Value<'a>>; NAMES.len()]);
 
 impl<'a> Fields<'a> {
-    /// A field's value. `null` stands for none, as tables write their empty cells so.
-    #[inline(always)]
-    fn get(&self, name: &str) -> Option<&'a str> {
-        self.values[slot(name)?].filter(|&value| value != "null")
+    /// Whether the field had no value yet. The first one stays.
+    #[inline]
+    pub(crate) fn set(&mut self, field: Field, value: Value<'a>) -> bool {
+        let is_new = self.0[field as usize].is_none();
+        self.0[field as usize].get_or_insert(value);
+        is_new
     }
 
-    /// The one field that is present among `names`.
-    fn one_of(&self, names: &[&'static str]) -> Result<Option<(&'static str, &'a str)>, Verdict> {
-        let mut present = names.iter().filter_map(|&name| Some((name, self.get(name)?)));
+    /// A field's value. `null` and an empty cell stand for none.
+    #[inline]
+    pub(crate) fn get(&self, field: Field) -> Option<Value<'a>> {
+        self.0[field as usize].filter(|value| !value.is_empty())
+    }
+
+    pub(crate) fn required(&self, field: Field) -> Result<Value<'a>, Verdict> {
+        self.get(field)
+            .ok_or_else(|| reject(Reason::MissingField, format!("{} is missing", field.name())))
+    }
+
+    /// The one field that is present among `fields`.
+    #[inline]
+    fn one_of(&self, fields: &[Field]) -> Result<Option<(Field, Value<'a>)>, Verdict> {
+        let mut present = fields.iter().filter_map(|&field| Some((field, self.get(field)?)));
         match (present.next(), present.next()) {
             (Some((first, _)), Some((second, _))) => Err(reject(
                 Reason::ConflictingFields,
-                format!("{first} and {second} exclude each other"),
+                format!("{} and {} exclude each other", first.name(), second.name()),
             )),
             (found, _) => Ok(found),
         }
     }
 
-    fn id(&self) -> Result<Option<Id>, Verdict> {
-        let Some(value) = self.get("id") else { return Ok(None) };
-        let (text, kind): (_, fn(String) -> Id) = match value.as_bytes()[0] {
-            b'-' | b'0'..=b'9' => (value.into(), Id::Number),
-            b'"' => (json::string("id", value)?, Id::Text),
+    /// The message of a row whose cells for one are all blank: a text of spaces, or the empty one.
+    fn blank_message(&self) -> Option<(Field, Value<'a>)> {
+        let cell = |field: Field| {
+            Some((field, self.0[field as usize].filter(|value| matches!(value, Value::Cell(_)))?))
+        };
+        cell(Field::Text).or(cell(Field::Message))
+    }
+
+    pub(crate) fn id(&self) -> Result<Option<Id>, Verdict> {
+        let (text, kind): (_, fn(String) -> Id) = match self.get(Field::Id) {
+            None => return Ok(None),
+            Some(Value::Cell(cell)) => (String::from_utf8_lossy(cell), Id::Text),
+            Some(value @ Value::Json(text)) if value.is_number() => (text.into(), Id::Number),
+            Some(value @ Value::Json(text)) if text.starts_with('"') => {
+                (value.text("id")?, Id::Text)
+            }
             _ => return Err(reject(Reason::WrongType, "id is neither a string nor a number")),
         };
         if text.len() > ID_BYTES {
@@ -144,90 +80,80 @@ impl<'a> Fields<'a> {
         Ok(Some(kind(text.into_owned())))
     }
 
-    fn record(&self, last_scheme: &mut Option<Arc<str>>) -> Result<Record, Verdict> {
-        let scheme = self.get("scheme").map(|value| json::string("scheme", value)).transpose()?;
+    /// `last_scheme` is that of the record before, which this one can nearly always share.
+    pub(crate) fn record(
+        &self,
+        encoding: Encoding,
+        last_scheme: &mut Option<Arc<str>>,
+    ) -> Result<Record, Verdict> {
+        let scheme = self.get(Field::Scheme).map(|value| value.word("scheme")).transpose()?;
         if scheme.as_deref() != last_scheme.as_deref() {
             *last_scheme = scheme.map(Arc::from);
         }
-        let scheme = last_scheme.clone();
-        let keys = match self.one_of(&["key", "keys", "key_id"])? {
-            None => Values::Absent,
-            Some(("key_id", _)) => {
-                return Err(reject(
-                    Reason::UnknownKey,
-                    "key_id names a key, but there is no table of keys",
-                ));
-            }
-            Some((name @ "keys", value)) => self.list(name, value)?,
-            Some((name, value)) => Values::One(self.key(name, value)?),
-        };
-        let (mut messages, mut digest) = (Values::Absent, None);
-        match self.one_of(&["message", "text", "digest", "messages"])? {
+        let mut parts = Parts { scheme: last_scheme.clone(), ..Parts::default() };
+        match self.one_of(&[Field::Key, Field::Keys, Field::KeyId])? {
             None => {}
-            Some((name @ "digest", value)) => digest = Some(self.bytes(name, value)?.into()),
-            Some((name @ "text", value)) => {
-                messages = Values::One(json::string(name, value)?.into_owned().into_bytes());
+            Some((Field::KeyId, value)) => {
+                parts.key_id = Some(value.word_or_number("key_id")?.into())
             }
-            Some((name @ "messages", value)) => messages = self.list(name, value)?,
-            Some((name, value)) => messages = Values::One(self.bytes(name, value)?),
+            Some((Field::Keys, value)) => parts.keys = Values::List(value.list("keys", encoding)?),
+            Some((_, value)) => parts.keys = Values::One(value.key(encoding)?),
         }
-        let signature = self
-            .get("signature")
-            .ok_or_else(|| reject(Reason::MissingField, "signature is missing"))?;
-        let signature = self.bytes("signature", signature)?;
+        let message =
+            self.one_of(&[Field::Message, Field::Text, Field::Digest, Field::Messages])?;
+        match message.or_else(|| self.blank_message()) {
+            None => {}
+            Some((Field::Digest, value)) => {
+                parts.digest = Some(value.bytes("digest", encoding)?.into())
+            }
+            Some((Field::Text, value)) => {
+                parts.messages = Values::One(value.text("text")?.into_owned().into())
+            }
+            Some((Field::Messages, value)) => {
+                parts.messages = Values::List(value.list("messages", encoding)?)
+            }
+            Some((_, value)) => {
+                parts.messages = Values::One(value.bytes("message", encoding).map_err(may_be_text)?)
+            }
+        }
+        parts.signature = self.required(Field::Signature)?.bytes("signature", encoding)?;
 
         // A hint never changes a verdict, so one that cannot be read is no error.
-        let recovery = self.get("recovery").and_then(recovery_id);
-        let record = Parts { scheme, keys, messages, signature, digest, recovery, point: None }
-            .into_record();
-        Ok(match self.get("point").and_then(|value| self.bytes("point", value).ok()) {
-            Some(point) => record.with_point(point),
-            None => record,
+        parts.recovery = self.get(Field::Recovery).and_then(recovery_id);
+        Ok(match self.get(Field::Point).and_then(|value| value.bytes("point", encoding).ok()) {
+            Some(point) => parts.into_record().with_point(point),
+            None => parts.into_record(),
         })
     }
+}
 
-    /// PEM is passed on as it is, for the scheme to open. Neither encoding has a space inside.
-    fn key(&self, field: &str, value: &str) -> Result<Vec<u8>, Verdict> {
-        self.bytes(field, value).or_else(|verdict| match json::string(field, value) {
-            Ok(text) if text.trim_ascii_start().starts_with("-----BEGIN ") => {
-                Ok(text.as_bytes().into())
-            }
-            _ => Err(verdict),
-        })
-    }
-
-    fn bytes(&self, field: impl Display + Copy, value: &str) -> Result<Vec<u8>, Verdict> {
-        let text = json::string(field, value)?;
-        let complaint =
-            || reject(Reason::TextEncoding, format!("{field} {}", self.encoding.complaint(&text)));
-        self.encoding.decode(&text).ok_or_else(complaint)
-    }
-
-    fn list(&self, field: &str, value: &str) -> Result<Values, Verdict> {
-        let entry = |(index, value)| self.bytes(format_args!("{field}[{index}]"), value);
-        json::list(field, value)?
-            .into_iter()
-            .enumerate()
-            .map(entry)
-            .collect::<Result<_, _>>()
-            .map(Values::List)
+fn may_be_text(verdict: Verdict) -> Verdict {
+    match (verdict.reason(), verdict.detail()) {
+        (Some(reason @ Reason::TextEncoding), Some(detail)) => {
+            reject(reason, format!("{detail}; if it is text, give --column text=NAME"))
+        }
+        _ => verdict,
     }
 }
 
 /// A small number, or a string of one in decimal or in hex after `0x`.
-fn recovery_id(value: &str) -> Option<u8> {
-    let text = value.trim_matches('"');
+fn recovery_id(value: Value<'_>) -> Option<u8> {
+    let text = value.word_or_number("recovery").ok()?;
     text.strip_prefix("0x").map_or_else(|| text.parse(), |hex| u8::from_str_radix(hex, 16)).ok()
 }
 
 #[cfg(test)]
 mod tests {
-    use sigsieve_engine::limits::LIST_ENTRIES;
+    use sigsieve_engine::limits::{LIST_ENTRIES, NESTING};
 
     use super::*;
+    use crate::{Entry, Layout, Parser};
 
-    fn parse(line: &str) -> Entry {
-        Parser::new(Encoding::Hex).parse(line.as_bytes())
+    fn parse(line: impl AsRef<[u8]>) -> Entry {
+        let mut entries = Vec::new();
+        Parser::new(&Default::default())
+            .parse(&Layout::Lines, line.as_ref(), |entry| entries.push(entry));
+        entries.remove(0)
     }
 
     fn reason(line: &str) -> Option<Reason> {
@@ -251,7 +177,7 @@ mod tests {
 
     #[test]
     fn hints_are_read_or_ignored_and_pem_is_passed_on() {
-        let with = |fields: &str| parse(&format!(r#"{{{fields},"signature":""}}"#)).record.unwrap();
+        let with = |fields: &str| parse(format!(r#"{{{fields},"signature":""}}"#)).record.unwrap();
         for value in ["27", r#""27""#, r#""0x1b""#] {
             assert_eq!(with(&format!(r#""recovery":{value}"#)).recovery(), Some(27));
         }
@@ -294,14 +220,11 @@ mod tests {
             (r#"{"signature":"0"}"#, Reason::TextEncoding),
             (r#"{"key":"00"}"#, Reason::MissingField),
             (r#"{"digest":"00","text":"","signature":"00"}"#, Reason::ConflictingFields),
-            (r#"{"key_id":"a","signature":"00"}"#, Reason::UnknownKey),
+            (r#"{"key":"00","pubkey":"00","signature":"00"}"#, Reason::ConflictingFields),
         ] {
             assert_eq!(reason(line), Some(expected), "{line}");
         }
-        assert_eq!(
-            Parser::new(Encoding::Hex).parse(b"{\"id\":\"\xff\"}").record.unwrap_err().reason(),
-            Some(Reason::Syntax)
-        );
+        assert_eq!(parse(b"{\"id\":\"\xff\"}").record.unwrap_err().reason(), Some(Reason::Syntax));
     }
 
     #[test]

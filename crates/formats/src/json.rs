@@ -24,9 +24,12 @@ pub(crate) fn members(line: &[u8]) -> Result<Members<'_>, Verdict> {
         return Err(reject(Reason::Syntax, problem));
     }
     let text = str::from_utf8(line).map_err(|error| {
-        reject(Reason::Syntax, format!("the line is not UTF-8 at byte {}", error.valid_up_to() + 1))
+        reject(
+            Reason::Syntax,
+            format!("the record is not UTF-8 at byte {}", error.valid_up_to() + 1),
+        )
     })?;
-    flat::members(text).map_or_else(|| parsed_members(text), Ok)
+    flat::members(text.strip_suffix('\r').unwrap_or(text)).map_or_else(|| parsed_members(text), Ok)
 }
 
 pub(crate) fn parsed_members(text: &str) -> Result<Members<'_>, Verdict> {
@@ -39,24 +42,29 @@ pub(crate) fn parsed_members(text: &str) -> Result<Members<'_>, Verdict> {
         }
         Category::Eof => reject(
             Reason::Syntax,
-            "the line ends inside its JSON object; each record is one object on one line",
+            "the line ends inside its JSON object; if records span lines, give --format json",
         ),
         _ if error.to_string().starts_with("trailing characters") => reject(
             Reason::Syntax,
-            "text follows the JSON object; each record is one object on a line that ends in LF or CRLF",
+            "text follows the JSON object; if records share lines, give --format json",
         ),
         _ => {
             let message = error.to_string();
             let cause = message.split(" at line ").next().unwrap_or_default();
+            let line = if error.line() > 1 {
+                format!(" of its line {}", error.line())
+            } else {
+                String::new()
+            };
             reject(
                 Reason::Syntax,
-                format!("the line is not JSON: {cause} at column {}", error.column()),
+                format!("the record is not JSON: {cause} at column {}{line}", error.column()),
             )
         }
     })
 }
 
-/// What a line is, if its start shows that it is no JSON object.
+/// What a record is, if its start shows that it is no JSON object.
 fn other_format(line: &[u8]) -> Option<&'static str> {
     Some(match line.trim_ascii_start() {
         [0xff, 0xfe, ..]
@@ -64,12 +72,21 @@ fn other_format(line: &[u8]) -> Option<&'static str> {
         | [b'{', 0, ..]
         | [0, b'{', ..]
         | [0]
-        | [0, b'\r', 0] => "the line looks like UTF-16; save the file as UTF-8",
+        | [0, b'\r', 0] => "the line looks like UTF-16 in a file that is not",
         [b'{', ..] => return None,
-        [0x1f, 0x8b, ..] => "the line looks like the start of a gzip file; decompress it first",
-        [b'[', ..] => "the line starts a JSON array; put each record on a line of its own",
-        _ => "the line is not a JSON object; each record is one object on one line",
+        [0x1f, 0x8b, ..] => "the line looks like gzip in a file that is not",
+        [b'[', ..] => {
+            "the record is a JSON array; if the file is made of those, give --format json"
+        }
+        _ => {
+            "the record is not a JSON object, nor a row below a header that names a signature column"
+        }
     })
+}
+
+/// The one JSON value that the text holds.
+pub(crate) fn checked(text: &[u8]) -> Option<&str> {
+    serde_json::from_slice::<&RawValue>(text).ok().map(RawValue::get)
 }
 
 struct ObjectVisitor;
@@ -226,7 +243,7 @@ mod tests {
             (b"\0{\0", "UTF-16"),
             (b"\x1f\x8b\x08", "gzip"),
             (b" [{", "array"),
-            (b"{}\r{}", "LF"),
+            (b"{}\r{}", "--format json"),
         ] {
             assert!(members(line).unwrap_err().detail().unwrap().contains(name));
         }

@@ -6,12 +6,13 @@ use std::thread;
 use sigsieve_arith::Threads;
 use sigsieve_bls::Family;
 use sigsieve_ecdsa::{self as ecdsa, Algorithm};
-use sigsieve_engine::Engine;
+use sigsieve_engine::{Engine, Searcher};
 
+use crate::key_table::KnownKeys;
 use crate::memory::{Budget, DEFAULT_BYTES, LEAST_BYTES};
 use crate::routing::Router;
 use crate::scheme::{Kind, check_dst};
-use crate::{Error, ErrorKind, Scheme, SignatureFormat, Verifier};
+use crate::{Error, ErrorKind, KeyTable, Scheme, SignatureFormat, Verifier};
 
 /// More than any machine has cores, and few enough to start.
 const MOST_THREADS: usize = 1024;
@@ -83,6 +84,8 @@ pub struct Builder {
     bls: sigsieve_bls::Settings,
     ecdsa: ecdsa::Settings,
     allow_weak: bool,
+    keys: Option<KeyTable>,
+    always_batch: bool,
     method: Method,
     threads: usize,
     memory: usize,
@@ -95,6 +98,8 @@ impl Builder {
             bls: Default::default(),
             ecdsa: Default::default(),
             allow_weak: false,
+            keys: None,
+            always_batch: false,
             method: Method::Auto,
             threads: 0,
             memory: DEFAULT_BYTES,
@@ -113,6 +118,13 @@ impl Builder {
     pub fn key(mut self, key: impl Into<Vec<u8>>) -> Self {
         self.bls.key = Some(key.into());
         self.ecdsa.key.clone_from(&self.bls.key);
+        self
+    }
+
+    /// Pins a set of public keys. Records may then [name](crate::Record::with_key_id) one, and a
+    /// record that holds any other is malformed. The table's memory is not counted.
+    pub fn keys(mut self, keys: KeyTable) -> Self {
+        self.keys = Some(keys);
         self
     }
 
@@ -187,6 +199,14 @@ impl Builder {
         self
     }
 
+    /// Never adapts the search for bad BLS records to their rate, for `sigsieve bench attack` to
+    /// compare with. Not a stable interface.
+    #[doc(hidden)]
+    pub fn always_batch(mut self) -> Self {
+        self.always_batch = true;
+        self
+    }
+
     /// Computes on this many threads. 1 uses the calling thread and spawns none. 0, the default,
     /// uses one for each core. There is at most one for each 6 MiB of [`memory`](Self::memory).
     pub fn threads(mut self, count: usize) -> Self {
@@ -227,8 +247,12 @@ impl Builder {
         let count =
             NonZeroUsize::new(self.threads).or_else(|| thread::available_parallelism().ok());
         let budget = Budget::new(self.memory, count.map_or(1, NonZeroUsize::get));
-        let router =
-            Router { pinned, allow_weak: self.allow_weak, possession: self.bls.possession };
+        let router = Router {
+            pinned,
+            allow_weak: self.allow_weak,
+            possession: self.bls.possession,
+            keys: self.keys.map(KnownKeys::new),
+        };
         if let Some(scheme) = &router.pinned {
             router.admit(scheme).map_err(|(_, message)| Error::new(ErrorKind::Setting, message))?;
             if self.bls.tag.is_some() && scheme.dst().is_none() {
@@ -239,7 +263,8 @@ impl Builder {
         let threads = Threads::new(budget.threads).map_err(|error| {
             Error::new(ErrorKind::System, format!("cannot start threads: {error}"))
         })?;
-        let family = Family::new(self.bls, budget.cache);
+        self.bls.keys_proven |= router.keys.is_some();
+        let family = Family::new(self.bls.clone(), budget.cache);
         let ecdsa = ecdsa::Verifier::new(
             self.ecdsa,
             self.method.for_ecdsa(),
@@ -248,14 +273,20 @@ impl Builder {
         );
         check_pinned_key(&router, &family, &ecdsa)?;
         let bls = router.schemes().filter_map(|scheme| scheme.bls());
-        let bls = bls.filter_map(|suite| Some((suite, family.verifier(suite)?))).collect();
+        let (suites, mut bls): (_, Vec<_>) =
+            bls.filter_map(|suite| Some((suite, family.verifier(suite)?))).unzip();
+        bls.push(family.verifier_with_g2_tag());
+        let searcher = if self.always_batch { Searcher::rigid() } else { Searcher::default() };
+        let engine = Engine::with_searcher(threads, searcher);
         Ok(Verifier {
             router,
+            suites,
             bls,
             ecdsa,
             method: self.method,
             budget,
-            engine: Engine::new(threads),
+            engine,
+            bls_settings: self.bls,
         })
     }
 }

@@ -20,32 +20,28 @@
 //!
 //! # Features
 //!
-//! Both are on by default. `threads` lets a verifier use several cores, and `formats` adds the
-//! reader of JSON Lines.
+//! Both are on by default. `threads` lets a verifier use several cores, and adds `Stream` for records
+//! that come one at a time. `formats` adds `Reader` for files of JSON or CSV.
 
 mod builder;
-#[cfg(feature = "formats")]
-mod entries;
 mod error;
+mod key_table;
 mod memory;
 #[cfg(feature = "formats")]
-mod report;
-#[cfg(feature = "formats")]
-mod reports;
+mod reading;
 mod routing;
 mod sample;
 mod scheme;
 mod signing;
+#[cfg(feature = "threads")]
+mod stream;
 mod verifier;
 
 pub use builder::{Builder, Method};
-#[cfg(feature = "formats")]
-pub use entries::ReadError;
 pub use error::{Error, ErrorKind};
+pub use key_table::KeyTable;
 #[cfg(feature = "formats")]
-pub use report::Report;
-#[cfg(feature = "formats")]
-pub use reports::Reports;
+pub use reading::{Chain, Explanation, Preset, ReadError, Reader, Report, Reports};
 #[doc(hidden)]
 pub use sample::SampleKey;
 pub use scheme::Scheme;
@@ -53,7 +49,9 @@ pub use signing::{SecretBytes, SecretKey, aggregate};
 pub use sigsieve_ecdsa::SignatureFormat;
 pub use sigsieve_engine::{Failure, Reason, Record, Verdict};
 #[cfg(feature = "formats")]
-pub use sigsieve_formats::{Encoding, Id};
+pub use sigsieve_formats::{Encoding, Format, Id, Original, RecordWriter};
+#[cfg(feature = "threads")]
+pub use stream::{QueueFull, Stream, StreamBuilder, Ticket};
 pub use verifier::Verifier;
 
 /// The arithmetic kernels that this process uses, such as `"avx512-ifma"`. They affect speed alone.

@@ -3,6 +3,7 @@
 use sigsieve_engine::limits::{LIST_ENTRIES, RECORD_BYTES};
 use sigsieve_engine::{Parts, quote, reject};
 
+use crate::key_table::KnownKeys;
 use crate::{Reason, Record, Scheme, Verdict};
 
 #[derive(Debug)]
@@ -11,6 +12,7 @@ pub(crate) struct Router {
     pub(crate) pinned: Option<Scheme>,
     pub(crate) allow_weak: bool,
     pub(crate) possession: bool,
+    pub(crate) keys: Option<KnownKeys>,
 }
 
 impl Router {
@@ -37,7 +39,8 @@ impl Router {
         }
     }
 
-    /// The record's scheme, if that is allowed and the record is within the limits.
+    /// The record's scheme, if that is allowed and the record is within the limits. A `key_id` that
+    /// is known has been replaced by its key before.
     pub(crate) fn scheme_of(&self, record: &Record) -> Result<Scheme, Verdict> {
         if Parts::of(record).bytes() > RECORD_BYTES {
             return Err(too_large());
@@ -67,7 +70,18 @@ impl Router {
                 "digest can stand for the message in ECDSA alone",
             ));
         }
-        Ok(scheme)
+        match (record.key_id(), &self.keys) {
+            (Some(_), None) => Err(reject(
+                Reason::UnknownKey,
+                "key_id names a key, but there is no table of keys (--keys)",
+            )),
+            (Some(name), _) => Err(reject(
+                Reason::UnknownKey,
+                format!("key_id {} is not in the table of keys", quote(name)),
+            )),
+            (None, Some(keys)) => keys.check(record, &scheme).map(|()| scheme),
+            (None, None) => Ok(scheme),
+        }
     }
 }
 

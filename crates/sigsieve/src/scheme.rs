@@ -75,6 +75,13 @@ impl Scheme {
         if let Kind::Bls(suite) = self.0 { Some(suite) } else { None }
     }
 
+    pub(crate) fn compressed_key(&self, key: &[u8]) -> Option<Vec<u8>> {
+        match self.0 {
+            Kind::Bls(suite) => bls::compressed_key(suite, key),
+            Kind::Ecdsa(suite) => ecdsa::compressed_key(suite.curve, key),
+        }
+    }
+
     pub(crate) fn weakness(&self) -> String {
         format!("{self} has less than 112 bits of strength (--allow-weak)")
     }

@@ -1,12 +1,13 @@
 //! From records to verdicts.
 
+use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hasher};
 use std::{fmt, vec};
 
 use sigsieve_arith::bls12_381::Bls12381;
 use sigsieve_arith::msm::runs;
 use sigsieve_ecdsa::{self as ecdsa, Curve};
-use sigsieve_engine::{Engine, PairingScheme};
+use sigsieve_engine::{Engine, PairingScheme, Parts};
 
 use crate::memory::{Budget, footprint};
 use crate::routing::Router;
@@ -38,7 +39,11 @@ const ROUTES_AT_ONCE: usize = 2048;
 pub struct Verifier {
     pub(crate) router: Router,
     /// Each BLS scheme that the router admits.
-    pub(crate) bls: Vec<(sigsieve_bls::Suite, Box<dyn PairingScheme<Bls12381>>)>,
+    pub(crate) suites: Vec<sigsieve_bls::Suite>,
+    /// Their verifiers, and last that of records with the tag of G2.
+    pub(crate) bls: Vec<Box<dyn PairingScheme<Bls12381>>>,
+    #[cfg_attr(not(feature = "formats"), expect(dead_code, reason = "explanations read it"))]
+    pub(crate) bls_settings: sigsieve_bls::Settings,
     pub(crate) ecdsa: ecdsa::Verifier,
     pub(crate) method: Method,
     pub(crate) budget: Budget,
@@ -69,14 +74,24 @@ impl Verifier {
     pub fn verify<'a>(&self, records: impl IntoIterator<Item = &'a Record>) -> Vec<Verdict> {
         let records: Vec<_> = records.into_iter().collect();
         let batches = runs(records.iter().map(|record| footprint(record)), self.budget.batch);
-        batches.into_iter().flat_map(|batch| self.verify_batch(&records[batch])).collect()
+        batches.into_iter().flat_map(|batch| self.verify_resolving(&records[batch])).collect()
     }
 
     /// The verdict of one record, by the verifier's method and with its cache.
     pub fn verify_one(&self, record: &Record) -> Verdict {
-        self.verify_batch(&[record]).remove(0)
+        self.verify_resolving(&[record]).remove(0)
     }
 
+    fn verify_resolving(&self, records: &[&Record]) -> Vec<Verdict> {
+        let Some(keys) = &self.router.keys else { return self.verify_batch(records) };
+        let mut resolved: Vec<_> = records.iter().map(|&record| Cow::Borrowed(record)).collect();
+        for record in resolved.iter_mut().filter(|record| record.key_id().is_some()) {
+            keys.resolve(record.to_mut());
+        }
+        self.verify_batch(&resolved.iter().map(|record| &**record).collect::<Vec<_>>())
+    }
+
+    /// The records fit in the budget, and known names of keys have been replaced.
     pub(crate) fn verify_batch(&self, records: &[&Record]) -> Vec<Verdict> {
         if matches!(records, [record] if footprint(record) > self.budget.batch) {
             // A record near the limits needs the memory of the tables too.
@@ -124,8 +139,14 @@ impl Verifier {
     fn route(&self, record: &Record, shard_count: usize) -> Route {
         match self.router.scheme_of(record).map(|scheme| scheme.0) {
             Ok(Kind::Bls(suite)) => {
-                let scheme =
-                    self.bls.iter().position(|(known, _)| *known == suite).expect("it is admitted");
+                let scheme = match Parts::of(record).has_g2_tag && suite.name == "bls-g1-basic" {
+                    true => self.suites.len(),
+                    false => self
+                        .suites
+                        .iter()
+                        .position(|known| *known == suite)
+                        .expect("it is admitted"),
+                };
                 Route::Bls { shard: shard_of(record, shard_count) as u16, scheme: scheme as u8 }
             }
             Ok(Kind::Ecdsa(suite)) => Route::Ecdsa(suite),
@@ -137,7 +158,7 @@ impl Verifier {
         if by_scheme.iter().all(Vec::is_empty) {
             return Vec::new();
         }
-        let schemes = self.bls.iter().map(|(_, scheme)| &**scheme);
+        let schemes = self.bls.iter().map(|scheme| &**scheme);
         let batch: Vec<_> = schemes.zip(by_scheme.iter().map(Vec::as_slice)).collect();
         let verdicts = match self.method {
             Method::Each => batch

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use sigsieve::{Encoding, Id, Method, Report, SecretKey, Verifier};
+use sigsieve::{Encoding, Id, Method, Reader, Report, SecretKey, Verifier};
 
 fn good_line(scheme: &str) -> String {
     let secret = SecretKey::derive(scheme, &[1; 32]).unwrap();
@@ -26,7 +26,8 @@ fn no_verdict_is_lost_or_shifted_across_chunks_batches_and_inputs() {
     let inputs = [0..5000, 5000..5000, 5000..12_000]
         .map(|range| range.map(line).collect::<Vec<_>>().join("\n"));
     let verifier = Verifier::builder().memory(32 << 20).build().unwrap();
-    let read = || verifier.verify_json_lines(inputs.each_ref().map(|text| text.as_bytes()));
+    let read =
+        || verifier.verify_inputs(inputs.each_ref().map(|text| text.as_bytes()), &Reader::new());
     for reports in [read(), read().pace(Duration::ZERO)] {
         let reports: Vec<Report> = reports.map(Result::unwrap).collect();
         assert_eq!(reports.len(), 12_000);
@@ -67,7 +68,7 @@ fn a_read_error_comes_after_the_reports_so_far_and_ends_them() {
             .map(|report| report.verdict().is_valid())
             .map_err(|error| (error.input(), error.cause().kind()))
     };
-    let outcomes: Vec<_> = verifier.verify_json_lines(inputs).map(outcome).collect();
+    let outcomes: Vec<_> = verifier.verify_inputs(inputs, &Reader::new()).map(outcome).collect();
     assert_eq!(outcomes, [Ok(true), Ok(true), Err((1, io::ErrorKind::TimedOut))]);
 }
 
@@ -91,7 +92,7 @@ fn damaged_lines_get_the_same_verdict_by_either_method_and_spare_their_neighbour
     let [auto, each] = [Method::Auto, Method::Each].map(|method| {
         let verifier = Verifier::builder().method(method).build().unwrap();
         verifier
-            .verify_json_lines([&text[..]])
+            .verify_inputs([&text[..]], &Reader::new())
             .map(|report| report.unwrap().verdict().clone())
             .collect::<Vec<_>>()
     });
@@ -117,7 +118,8 @@ fn long_lines_keep_their_places_among_short_ones() {
     let text = lines.map(String::as_str).join("\n");
     for threads in [1, 2] {
         let verifier = Verifier::builder().threads(threads).build().unwrap();
-        let reports = verifier.verify_json_lines([text.as_bytes(); 2]).map(Result::unwrap);
+        let reports =
+            verifier.verify_inputs([text.as_bytes(); 2], &Reader::new()).map(Result::unwrap);
         let valid: Vec<_> = reports
             .filter(|report| report.verdict().is_valid())
             .map(|report| report.line())

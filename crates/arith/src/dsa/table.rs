@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::DsaCurve;
+use crate::cpu::prefetch;
 use crate::msm::{runs, slab_sums};
 use crate::{Group, Numbered, PrimeField, Threads};
 
@@ -153,7 +154,9 @@ impl<'a, C: DsaCurve> Sums<'a, C> {
             for width in block.clone().map(|window| table.windows.width(window)) {
                 let digit = k.digit_at(offset, width);
                 if digit != 0 {
-                    self.add(&entries[start + digit.unsigned_abs() as usize - 1], digit < 0);
+                    let entry = &entries[start + digit.unsigned_abs() as usize - 1];
+                    prefetch(entry);
+                    self.add(entry, digit < 0);
                 }
                 (offset, start) = (offset + width, start + (1 << (width - 1)));
             }

@@ -1,0 +1,77 @@
+//! The attack's chart, as SVG: throughput on a logarithmic scale, over the share of forgeries.
+
+use sigsieve::Scheme;
+
+use super::attack::STRATEGIES;
+
+const LEFT: f64 = 80.0;
+const RIGHT: f64 = 680.0;
+const TOP: f64 = 70.0;
+const BOTTOM: f64 = 370.0;
+/// Told apart by dashes too, for print and for all eyes.
+const STROKES: [(&str, &str); 3] = [("#0072b2", "none"), ("#d55e00", "8 4"), ("#009e73", "2 3")];
+
+pub(super) struct Second {
+    pub(super) forged: f64,
+    pub(super) throughputs: [f64; 3],
+}
+
+fn text(x: f64, y: f64, anchor: &str, content: impl std::fmt::Display) -> String {
+    format!(r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{content}</text>"#)
+}
+
+fn line(points: impl IntoIterator<Item = (f64, f64)>, attributes: &str) -> String {
+    let points: Vec<_> = points.into_iter().map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
+    format!(r#"<polyline points="{}" {attributes}/>"#, points.join(" "))
+}
+
+pub(super) fn draw(scheme: &Scheme, seconds: &[Second]) -> String {
+    let all = || seconds.iter().flat_map(|second| second.throughputs);
+    let (least, most) =
+        (all().fold(f64::INFINITY, f64::min).max(1.0) / 1.5, all().fold(1.0, f64::max) * 1.5);
+    let x = |second: usize| LEFT + (RIGHT - LEFT) * second as f64 / (seconds.len() - 1) as f64;
+    let height = |share: f64| BOTTOM - (BOTTOM - TOP) * share;
+    let y = |throughput: f64| height((throughput.max(least) / least).ln() / (most / least).ln());
+
+    let title = format!("Throughput under attack: {scheme}, one signer, one thread");
+    let forged =
+        seconds.iter().enumerate().map(|(index, second)| (x(index), height(second.forged)));
+    let mut parts = vec![
+        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 760 420" font-family="sans-serif" font-size="13">"#.into(),
+        format!(r#"<title>{title}</title><rect width="760" height="420" fill="white"/>"#),
+        text(380.0, 22.0, "middle", &title),
+        text(380.0, 408.0, "middle", "seconds"),
+        format!(r#"<g transform="rotate(-90)">{}{}</g>"#, text(-220.0, 20.0, "middle", "records a second"), text(-220.0, 742.0, "middle", "share forged (grey)")),
+        line([(LEFT, BOTTOM)].into_iter().chain(forged).chain([(RIGHT, BOTTOM)]), r##"fill="#e8e8e8""##),
+    ];
+    let round = (0..8).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
+    for tick in round.filter(|tick| (least..=most).contains(tick)) {
+        parts.extend([
+            line([(LEFT, y(tick)), (RIGHT, y(tick))], r##"stroke="#ccc""##),
+            text(LEFT - 8.0, y(tick) + 4.0, "end", tick),
+        ]);
+    }
+    parts.extend([0, 25, 50].map(|percent| {
+        text(RIGHT + 8.0, height(f64::from(percent) / 100.0) + 4.0, "start", format!("{percent}%"))
+    }));
+    parts.extend(
+        (0..seconds.len())
+            .step_by(seconds.len().div_ceil(10))
+            .map(|second| text(x(second), BOTTOM + 18.0, "middle", second)),
+    );
+    for (index, (name, (colour, dashes))) in STRATEGIES.iter().zip(STROKES).enumerate() {
+        let stroke = format!(
+            r#"fill="none" stroke="{colour}" stroke-width="2.5" stroke-dasharray="{dashes}""#
+        );
+        let legend = 160.0 + 160.0 * index as f64;
+        parts.push(line(
+            seconds.iter().enumerate().map(|(second, all)| (x(second), y(all.throughputs[index]))),
+            &stroke,
+        ));
+        parts.extend([
+            line([(legend, 46.0), (legend + 30.0, 46.0)], &stroke),
+            text(legend + 38.0, 50.0, "start", name),
+        ]);
+    }
+    parts.join("\n") + "\n</svg>\n"
+}

@@ -1,0 +1,111 @@
+//! The options that make a verifier, which `verify` and `serve` share.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::{Args, ValueEnum};
+use sigsieve::{Encoding, KeyTable, Method, Verifier};
+
+use crate::key_file;
+use crate::options::{EcdsaRules, Rules, Strength, parse_size};
+
+#[derive(Clone, Copy, ValueEnum)]
+enum MethodName {
+    /// The fastest way for the records at hand
+    Auto,
+    /// The plain definition, one record at a time
+    Each,
+    /// ECDSA, for comparison: square roots, and every choice of signs
+    N,
+    /// ECDSA, for comparison: square roots, with the signs from the hints
+    NPrime,
+    /// ECDSA, for comparison: symbolic addition and linearisation
+    S1,
+    /// The same on two half sums
+    S1Prime,
+    /// ECDSA, for comparison: symbolic addition and elimination
+    S2,
+    /// The same on two half sums
+    S2Prime,
+}
+
+#[derive(Args)]
+pub(crate) struct Policy {
+    #[command(flatten)]
+    rules: Rules,
+
+    /// The only public key that counts; without it, valid means that the record's own key signed
+    #[arg(long, value_name = "KEY|FILE", allow_hyphen_values = true)]
+    key: Option<PathBuf>,
+
+    /// A file of the only public keys that count, which records can name by key_id
+    #[arg(long, value_name = "FILE", conflicts_with = "key")]
+    keys: Option<PathBuf>,
+
+    /// Verify proofs of possession: records with a key and a signature, and no message
+    #[arg(long)]
+    possession: bool,
+
+    #[command(flatten)]
+    ecdsa: EcdsaRules,
+
+    #[command(flatten)]
+    strength: Strength,
+
+    /// How to verify; the verdicts are the same
+    #[arg(long, value_enum, default_value = "auto")]
+    method: MethodName,
+
+    /// Threads to compute on [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    threads: Option<u32>,
+
+    /// Memory to stay within, such as 64M or 2G
+    #[arg(long, value_name = "SIZE", value_parser = parse_size, default_value = "256M")]
+    memory: usize,
+}
+
+impl Policy {
+    /// Prints what a user should know of these options to `warnings`.
+    pub(crate) fn verifier(
+        &self,
+        encoding: Encoding,
+        warnings: &mut dyn Write,
+    ) -> Result<Verifier> {
+        let method = match self.method {
+            MethodName::Auto => Method::Auto,
+            MethodName::Each => Method::Each,
+            MethodName::N => Method::N,
+            MethodName::NPrime => Method::NPrime,
+            MethodName::S1 => Method::S1,
+            MethodName::S1Prime => Method::S1Prime,
+            MethodName::S2 => Method::S2,
+            MethodName::S2Prime => Method::S2Prime,
+        };
+        let mut builder =
+            self.ecdsa.apply(self.rules.builder()).allow_weak(self.strength.allow_weak);
+        builder = builder.possession(self.possession).method(method);
+        if let Some(key) = &self.key {
+            builder = builder.key(key_file::read_public(key, encoding)?);
+        }
+        if let Some(path) = &self.keys {
+            let read = || anyhow::Ok(KeyTable::read(File::open(path)?, encoding)?);
+            builder = builder.keys(
+                read().with_context(|| format!("cannot read the keys in {}", path.display()))?,
+            );
+        }
+        let verifier =
+            builder.threads(self.threads.unwrap_or(0) as usize).memory(self.memory).build()?;
+        if let Some(warning) = self.rules.warning() {
+            writeln!(warnings, "sigsieve: warning: {warning}").ok();
+        }
+        Ok(verifier)
+    }
+
+    /// The files that it may read.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        self.key.iter().chain(&self.keys).map(PathBuf::as_path)
+    }
+}

@@ -1,0 +1,15 @@
+//! Verifying files and feeds.
+
+mod entries;
+mod explain;
+mod preset;
+mod reader;
+mod report;
+mod reports;
+
+pub use entries::ReadError;
+pub use explain::Explanation;
+pub use preset::{Chain, Preset};
+pub use reader::Reader;
+pub use report::Report;
+pub use reports::Reports;
