@@ -89,7 +89,9 @@ pub(crate) fn prefetch<T>(value: &T) {
     for offset in (0..size_of::<T>()).step_by(64).chain([size_of::<T>() - 1]) {
         use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
         // SAFETY: every x86-64 processor has the instruction, and it never faults.
-        unsafe { _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset)) };
+        unsafe {
+            _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset))
+        };
     }
 }
 

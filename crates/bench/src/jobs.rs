@@ -17,7 +17,7 @@ use crate::data::Sample;
 use crate::peer::{self, CHUNK, Call, Item};
 use crate::warm;
 
-const JOB_FLAG: &str = "--job";
+pub(crate) const JOB_FLAG: &str = "--job";
 
 #[derive(Clone, Copy)]
 pub(crate) enum Job<'a> {
@@ -120,6 +120,14 @@ pub(crate) fn serve() -> Result<bool> {
                 method,
             ];
             ensure!(sigsieve_cli::run(arguments, console) < 2, "sigsieve could not do the job");
+        }
+        [JOB_FLAG, "serve"] => {
+            let console =
+                Console { out: &mut io::sink(), err: &mut io::stderr(), interactive: false };
+            ensure!(
+                sigsieve_cli::run(["sigsieve", "serve", "--listen", "127.0.0.1:0"], console) == 0,
+                "the server failed"
+            );
         }
         [JOB_FLAG, ..] => bail!("no such job"),
         _ => return Ok(false),

@@ -4,8 +4,10 @@
 //! method and the figures.
 
 mod data;
+mod fields;
 mod jobs;
 mod peer;
+mod service;
 mod table;
 mod tables;
 mod warm;
@@ -31,6 +33,10 @@ enum Experiment {
     Methods,
     /// Two threads against one
     Threads,
+    /// ECDSA's fields beside RustCrypto's
+    Fields,
+    /// The HTTP service with 64 clients that each send one record at a time
+    Service,
     /// Time and peak memory up to a million records, and on the largest records allowed
     Scale,
 }
@@ -39,7 +45,7 @@ enum Experiment {
 #[command(bin_name = "cargo bench -p sigsieve-bench --")]
 struct Options {
     /// What to measure
-    #[arg(value_enum, default_values = ["workloads", "bad", "sizes", "methods", "threads"])]
+    #[arg(value_enum, default_values = ["workloads", "bad", "sizes", "methods", "threads", "fields", "service"])]
     experiments: Vec<Experiment>,
 
     /// The workloads to measure, by name or family. Two of ECDSA need `--features openssl`
@@ -91,6 +97,8 @@ pub fn run(folder: &Path) -> Result<()> {
             Experiment::Sizes => tables::sizes(&options, &data)?,
             Experiment::Methods => tables::methods(&options, &data)?,
             Experiment::Threads => tables::threads(&options, &data)?,
+            Experiment::Fields => fields::compare(),
+            Experiment::Service => service::measure(&options, &data)?,
             Experiment::Scale => tables::scale(&options, &data)?,
         }
     }

@@ -121,7 +121,8 @@ impl<C: DsaCurve> Tests for WeightedSums<'_, C> {
         let size = size.min(self.jobs.len());
         let each =
             sum_cost::<C>(size, (size * self.signers).div_ceil(self.jobs.len())) / size as f64;
-        Price { first: each, again: each }
+        // A test also pays for its terms, and the job that it singles out is decided once more.
+        Price { first: each, again: 1.5 * each }
     }
 
     fn price_alone(&self) -> f64 {

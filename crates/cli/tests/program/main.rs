@@ -1,7 +1,11 @@
 //! The built program, as a user runs it.
 
 mod ecdsa;
+mod files;
+mod presets;
 mod sample;
+#[cfg(unix)]
+mod service;
 mod signing;
 mod verify;
 

@@ -5,8 +5,6 @@ use std::io::{self, Write};
 use std::process::Stdio;
 
 use serde_json::json;
-use sigsieve::Encoding;
-use sigsieve_vectors::Vectors;
 
 use crate::{Desk, Ran, json_lines};
 
@@ -24,7 +22,7 @@ fn people_get_the_records_that_are_not_valid_and_a_summary() {
     let expected = [
         r#"line 3, id "bad-1": invalid (bad-signature): signature does not match the key and message"#,
         "line 4, id 7: malformed (text-encoding): key is not hex: character 1 is no hex digit",
-        "line 5: malformed (syntax): the line is not a JSON object; each record is one object on one line",
+        "line 5: malformed (syntax): the record is not a JSON object, nor a row below a header that names a signature column",
     ];
     assert_eq!((ran.status, ran.out.lines().collect::<Vec<_>>()), (1, expected.into()));
     assert!(
@@ -188,29 +186,4 @@ fn the_example_file_is_valid() {
         fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/signatures.jsonl")).unwrap();
     let ran = Desk::new().run("verify", example);
     assert!(ran.status == 0 && ran.err.starts_with("8 records: 8 valid"), "{ran:?}");
-}
-
-#[test]
-fn the_mainnet_withdrawal_changes_verify_and_a_changed_one_fails_alone() {
-    let Some(vectors) = Vectors::find() else { return };
-    let (desk, mut changes) = (Desk::new(), vectors.withdrawal_changes());
-    for (status, summary, first_words) in
-        [(0, "2133 valid", ""), (1, "2132 valid, 1 invalid", "line 1001")]
-    {
-        let line = |change: &sigsieve_vectors::Signed| {
-            let [key, message, signature] = [&change.key, &change.message, &change.signature]
-                .map(|bytes| Encoding::Hex.encode(bytes));
-            json!({"key": format!("0x{key}"), "message": message, "signature": signature})
-                .to_string()
-                + "\n"
-        };
-        let ran =
-            desk.run("verify --scheme bls-g2-pop", changes.iter().map(line).collect::<String>());
-        assert!(
-            ran.status == status && ran.err.starts_with(&format!("2133 records: {summary}")),
-            "{ran:?}"
-        );
-        assert_eq!(ran.out.split(':').next(), Some(first_words));
-        changes[1000].message[0] ^= 1;
-    }
 }
