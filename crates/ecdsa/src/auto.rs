@@ -73,13 +73,12 @@ impl Auto {
         let results = [
             exact::with_tables(&tabled, &generator, threads),
             hints.map_or_else(Vec::new, |(weights, _)| {
-                hinted::decide(
-                    &by_hint,
-                    |count| weights(count, 0),
-                    &exactly,
-                    &self.searcher,
-                    threads,
-                )
+                let draw = |count| {
+                    threads.map_chunks(&vec![(); count], hinted::TERMS_AT_ONCE, |part| {
+                        weights(part.len(), 0)
+                    })
+                };
+                hinted::decide(&by_hint, draw, &exactly, &self.searcher, threads)
             }),
             exact::without_tables(&bare, &generator, threads),
         ];

@@ -12,7 +12,7 @@ use crate::tables::Planned;
 /// Jobs that advance in lock step when their keys have no tables.
 const LANES: usize = 1024;
 /// The jobs of one task when they have.
-const TABLED_AT_ONCE: usize = 256;
+const TABLED_AT_ONCE: usize = 512;
 
 /// Jobs of one key, and its table.
 pub(crate) type Tabled<'a, C> = (&'a [&'a Job<'a, C>], Planned<C>);

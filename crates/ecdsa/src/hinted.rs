@@ -16,6 +16,8 @@ use crate::job::{Hint, Job};
 const WEIGHT_BITS: usize = 129;
 /// From this many jobs on, the short multipliers of the points `R` get a sum of their own.
 const APART: usize = 64;
+/// The jobs of one task, when their weights are drawn or their terms are formed.
+pub(crate) const TERMS_AT_ONCE: usize = 2048;
 
 /// The time for each of these jobs if all hold, in nanoseconds.
 pub(crate) fn cost<C: DsaCurve>(jobs: &[&Job<'_, C>]) -> f64 {
@@ -80,19 +82,15 @@ impl<C: DsaCurve> Tests for WeightedSums<'_, C> {
         let Self { jobs, points, weights, threads, .. } = &*self;
         let generator = C::GENERATOR;
         let lists = |range: &Range<usize>| {
-            let (mut of_keys, mut of_hints) = threads.join(
-                || -> Vec<_> {
-                    let terms = Job::weighted_terms(
-                        &generator,
-                        &jobs[range.clone()],
-                        &weights[range.clone()],
-                    );
-                    terms.into_iter().map(|(point, k)| (point, k.multiplier())).collect()
-                },
-                || -> Vec<_> {
-                    range.clone().map(|job| (points[job], -weights[job].multiplier())).collect()
-                },
-            );
+            let places: Vec<_> = range.clone().collect();
+            let mut of_keys = threads.map_chunks(&places, TERMS_AT_ONCE, |places| {
+                let part = places[0]..places[0] + places.len();
+                let terms = Job::weighted_terms(&generator, &jobs[part.clone()], &weights[part]);
+                terms.into_iter().map(|(point, k)| (point, k.multiplier())).collect()
+            });
+            let mut of_hints = threads.map_chunks(&places, TERMS_AT_ONCE, |places| {
+                places.iter().map(|&job| (points[job], -weights[job].multiplier())).collect()
+            });
             if range.len() < APART {
                 of_keys.append(&mut of_hints);
             }

@@ -7,7 +7,12 @@ use crate::Layout;
 pub(crate) enum Cutter {
     Lines,
     Json(Nesting),
-    Rows(Box<csv_core::Reader>),
+    Rows {
+        reader: Box<csv_core::Reader>,
+        columns: usize,
+        /// Those of the current row so far.
+        cells: usize,
+    },
 }
 
 /// Just enough of JSON to match brackets. The parser judges what is between them.
@@ -27,7 +32,8 @@ impl Cutter {
             Layout::Lines => Self::Lines,
             Layout::Objects | Layout::Array => Self::Json(Nesting::default()),
             Layout::Table(header) => {
-                Self::Rows(Box::new(ReaderBuilder::new().delimiter(header.separator).build()))
+                let reader = Box::new(ReaderBuilder::new().delimiter(header.separator).build());
+                Self::Rows { reader, columns: header.fields.len(), cells: 0 }
             }
         }
     }
@@ -36,7 +42,7 @@ impl Cutter {
     pub(crate) fn gap(&mut self, bytes: &[u8]) -> usize {
         let is_between = |&&byte: &&u8| match self {
             Self::Lines => false,
-            Self::Rows(_) => matches!(byte, b'\r' | b'\n'),
+            Self::Rows { .. } => matches!(byte, b'\r' | b'\n'),
             Self::Json(Nesting { is_in_array, .. })
                 if byte == if *is_in_array { b']' } else { b'[' } =>
             {
@@ -56,13 +62,14 @@ impl Cutter {
         match self {
             Self::Lines => memchr::memchr(b'\n', bytes).map(|end| end + 1),
             Self::Json(nesting) => nesting.end(bytes),
-            Self::Rows(reader) => {
-                let (mut end, mut cells, mut ends) = (0, [0; 1024], [0; 16]);
+            Self::Rows { reader, cells, .. } => {
+                let (mut end, mut text, mut ends) = (0, [0; 1024], [0; 16]);
                 while end < bytes.len() {
-                    let (result, read, ..) =
-                        reader.read_record(&bytes[end..], &mut cells, &mut ends);
-                    end += read;
+                    let (result, read, _, ended) =
+                        reader.read_record(&bytes[end..], &mut text, &mut ends);
+                    (end, *cells) = (end + read, *cells + ended);
                     if result == ReadRecordResult::Record {
+                        *cells = 0;
                         return Some(end);
                     }
                 }
@@ -78,7 +85,12 @@ impl Cutter {
                 Some("a JSON value")
             }
             Self::Json(nesting) if nesting.is_in_array => Some("a JSON array"),
-            Self::Rows(_) if is_in_record => self.end(b"\n").is_none().then_some("a quoted cell"),
+            Self::Rows { columns, cells, .. } if is_in_record && *cells + 1 < *columns => {
+                Some("a row")
+            }
+            Self::Rows { .. } if is_in_record => {
+                self.end(b"\n").is_none().then_some("a quoted cell")
+            }
             _ => None,
         }
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use sigsieve_engine::Verdict;
 
 use crate::names::{Field, normalise};
-use crate::table::{SEPARATORS, Splitter};
+use crate::table::{SEPARATORS, Splitter, has_encoded_bytes};
 use crate::unpack::{Layer, without_mark};
 use crate::value::Value;
 use crate::{Encoding, Format, Next, Options, Source, json};
@@ -104,15 +104,23 @@ fn from_json(text: &[u8], encoding: Encoding, keys: &mut Vec<NamedKey>) -> io::R
 
 /// Without a header, a row is a key, or a name and a key.
 fn from_table(text: &[u8], encoding: Encoding, keys: &mut Vec<NamedKey>) -> io::Result<()> {
-    let is_comment = |line: &[u8]| line.starts_with(b"#");
-    let first = text
-        .split(|&byte| byte == b'\n')
-        .map(<[u8]>::trim_ascii)
-        .find(|line| !line.is_empty() && !is_comment(line));
-    let separator = SEPARATORS
-        .into_iter()
-        .find(|separator| first.is_some_and(|line| line.contains(separator)))
-        .unwrap_or(b' ');
+    let is_comment = |line: &[u8]| line.trim_ascii_start().starts_with(b"#");
+    let lines = || {
+        text.split(|byte| b"\r\n".contains(byte))
+            .map(<[u8]>::trim_ascii)
+            .filter(|line| !line.is_empty() && !is_comment(line))
+    };
+    let is_key = |heading: &[u8]| {
+        Options::default().field_under(&String::from_utf8_lossy(heading)) == Some(Field::Key)
+    };
+    // A header comes before every key, and what is above it is a title.
+    let header = lines()
+        .take_while(|line| !has_encoded_bytes(line))
+        .find(|line| line.split(|byte| SEPARATORS.contains(byte)).any(is_key));
+    let first = header.or(lines().next());
+    let separator =
+        SEPARATORS.into_iter().find(|separator| first.is_some_and(|line| line.contains(separator)));
+    let separator = separator.unwrap_or(if header.is_some() { b',' } else { b' ' });
     let (mut source, mut buffer) = (Source::of_rows(text, separator), Vec::new());
     let (mut splitter, mut columns) = (Splitter::new(separator), None);
     while let Next::Record { line, text } = source.read(&mut buffer, usize::MAX)? {
@@ -120,18 +128,12 @@ fn from_table(text: &[u8], encoding: Encoding, keys: &mut Vec<NamedKey>) -> io::
         let mut cells = splitter.split(row.trim_ascii_end());
         cells.retain(|cell| separator != b' ' || !cell.is_empty());
         let headings = || cells.iter().map(|cell| normalise(&String::from_utf8_lossy(cell)));
-        let key_column = || {
-            headings()
-                .position(|heading| Options::default().field_under(&heading) == Some(Field::Key))
-        };
-        if is_comment(row) || cells.iter().all(|cell| cell.trim_ascii().is_empty()) {
-        } else if let Some(key) = (keys.is_empty() && columns.is_none()).then(key_column).flatten()
-        {
-            columns = Some((
-                NAMES.iter().find_map(|name| headings().position(|heading| heading == *name)),
-                key,
-            ));
-        } else {
+        let is_skipped = is_comment(row) || cells.iter().all(|cell| cell.trim_ascii().is_empty());
+        if header.is_some() && columns.is_none() {
+            let name =
+                NAMES.iter().find_map(|name| headings().position(|heading| heading == *name));
+            columns = cells.iter().position(|cell| is_key(cell)).map(|key| (name, key));
+        } else if !is_skipped {
             let (name, key) =
                 columns.unwrap_or(((cells.len() > 1).then_some(0), usize::from(cells.len() > 1)));
             let cell = |column: usize| Value::Cell(cells.get(column).copied().unwrap_or_default());
@@ -157,7 +159,8 @@ mod tests {
             "[\n{\"name\":\"ann\",\"public_key\":\"01\"},\n{\"7\":\"02\"}]",
             "\u{feff}Note;Public Key; Key ID\r\nx;01;ann\r\n;;\r\n;\"02\";7\r\n",
             "ann,01\n7, 02",
-            "# signers\nann  01\n\n7 02\n",
+            "sep=;\nSigners, in May\n\nname;key\nann;01\n7;02",
+            "# signers\n  # 03\nann  01\n\n7 02\n",
         ] {
             assert_eq!(
                 read(text),

@@ -4,9 +4,9 @@
 
 use std::io;
 
-use crate::table::{self, Header};
+use crate::table::Header;
 use crate::unpack::without_mark;
-use crate::{Format, Options};
+use crate::{Format, Options, header};
 
 /// How far a header is looked for.
 const LOOKAHEAD: usize = 1 << 16;
@@ -45,10 +45,19 @@ impl Layout {
             {
                 (!rest.trim_ascii_start().is_empty() || is_final).then_some(Self::Array)
             }
-            _ => return table::find_header(start, is_final, options),
+            (None, [b'[', ..])
+                if text.split(|&byte| byte == b'\n').next().is_some_and(has_object) =>
+            {
+                Some(Self::Array)
+            }
+            _ => return header::find(start, is_final, options),
         };
         Ok(json.or(is_final.then_some(Self::Lines)).map(|layout| (layout, 0)))
     }
+}
+
+fn has_object(line: &[u8]) -> bool {
+    memchr::memmem::find(line, b"{\"").is_some()
 }
 
 /// An object that is still open at the end of its line goes on in the next, unless that starts a

@@ -7,6 +7,7 @@ mod cutter;
 mod encoding;
 mod fields;
 mod flat;
+mod header;
 mod json;
 mod key_list;
 mod layout;

@@ -9,8 +9,9 @@ use smallvec::SmallVec;
 
 use crate::fields::Fields;
 use crate::json::{self, Members};
-use crate::presets::{Origin, Preset};
-use crate::table::{Header, Splitter};
+use crate::names::Field;
+use crate::presets::{Inner, Origin, Preset};
+use crate::table::{Header, Quoting, Splitter, has_encoded_bytes};
 use crate::unpack::without_mark;
 use crate::value::Value;
 use crate::{Id, Layout, Options};
@@ -57,9 +58,12 @@ impl<'a> Parser<'a> {
             Ok(members) => members,
             Err(verdict) => return take(Entry::failed(0..text.len(), verdict)),
         };
-        let wrapped =
-            self.options.preset.as_ref().filter(|preset| !self.is_record_of(preset, &members));
-        match wrapped.and_then(|preset| preset.unwrap(&members, text.len())) {
+        match self
+            .options
+            .preset
+            .as_ref()
+            .and_then(|preset| self.unwrap(preset, &members, text.len()))
+        {
             None => take(self.object(members, 0..text.len(), None)),
             Some(Err(verdict)) => take(Entry::failed(0..text.len(), verdict)),
             Some(Ok(inner)) => {
@@ -75,10 +79,29 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// A record is never taken for a wrapper, or adding an empty list to it would hide it.
-    fn is_record_of(&self, preset: &Preset, members: &Members<'_>) -> bool {
-        let members = preset.flatten(members.clone());
-        members.iter().any(|(name, _)| self.options.field_of(name) == Some(preset.telling_field()))
+    /// The entries of a wrapper. No record may hide behind an empty list, and no list behind a record.
+    fn unwrap<'t>(
+        &self,
+        preset: &Preset,
+        members: &Members<'t>,
+        bytes: usize,
+    ) -> Option<Result<Inner<'t>, Verdict>> {
+        let own = preset.flatten(members.clone());
+        let has = |field| own.iter().any(|(name, _)| self.options.field_of(name) == Some(field));
+        let is_block = own.iter().any(|(name, _)| name == "body" || name == "message");
+        match preset.unwrap(members, bytes)? {
+            Ok(inner)
+                if inner.is_empty()
+                    && (has(preset.telling_field()) || has(Field::Signature) && !is_block) =>
+            {
+                None
+            }
+            Ok(_) if has(preset.telling_field()) => Some(Err(reject(
+                Reason::ConflictingFields,
+                "the object is an entry, and also holds a list of entries",
+            ))),
+            inner => Some(inner),
+        }
     }
 
     fn object(
@@ -120,7 +143,7 @@ impl<'a> Parser<'a> {
     fn row(&mut self, header: &Header, text: &[u8]) -> Option<Entry> {
         let row = text.strip_suffix(b"\r").unwrap_or(text);
         // Tables that were joined end to end repeat their header.
-        if row == without_mark(&header.text) {
+        if without_mark(row) == without_mark(&header.text) {
             return None;
         }
         let kept = self.splitter.take().filter(|(separator, _)| *separator == header.separator);
@@ -134,9 +157,27 @@ impl<'a> Parser<'a> {
         for (field, cell) in header.fields.iter().zip(&cells) {
             field.map(|field| fields.set(field, Value::Cell(cell)));
         }
-        let (columns, lines) = (header.fields.len(), memchr::memchr_iter(b'\n', row).count() + 1);
+        let (columns, lines) = (
+            header.fields.len(),
+            memchr::memchr_iter(header.ending[header.ending.len() - 1], row).count() + 1,
+        );
+        // A cell that no signature covers could swallow rows unnoticed.
+        let holds_rows = |(field, cell): (&Option<Field>, &&[u8])| {
+            let is_unchecked =
+                matches!(field, None | Some(Field::Id | Field::Recovery | Field::Point));
+            is_unchecked
+                && cell.contains(&separator)
+                && cell.split(|byte| b"\r\n".contains(byte)).skip(1).any(has_encoded_bytes)
+        };
         let problem = if cells.len() > LIST_ENTRIES {
             Some(reject(Reason::TooLarge, format!("the row has more than {LIST_ENTRIES} cells")))
+        } else if Quoting::of(row, separator) != Quoting::Sound
+            || lines > 1 && header.fields.iter().zip(&cells).any(holds_rows)
+        {
+            let detail = format!(
+                "a stray quote starts a cell, and the row spans {lines} line(s); quote the whole cell, and double the quotes in it"
+            );
+            Some(reject(Reason::Syntax, detail))
         } else if used > columns || cells.len() < columns && lines > 1 {
             let spread = if lines > 1 { format!(" on {lines} lines") } else { String::new() };
             let detail = format!(
@@ -180,7 +221,7 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn repeated(members: &Members<'_>) -> Option<Verdict> {
+pub(crate) fn repeated(members: &Members<'_>) -> Option<Verdict> {
     let mut names: SmallVec<[&str; 8]> = members.iter().map(|(name, _)| &**name).collect();
     names.sort_unstable();
     let pair = names.windows(2).find(|pair| pair[0] == pair[1])?;

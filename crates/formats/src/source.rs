@@ -177,8 +177,9 @@ impl<'a> Open<'a> {
                 return ended.map(|_| Next::Long);
             }
             let Some(line) = self.first_line.take() else { return Ok(Next::End) };
-            // Files that were joined end to end have marks in the middle too.
-            let text = without_mark(&buffer[start..]);
+            // Files that were joined end to end have marks in the middle too. In a row, one may be text.
+            let is_row = matches!(self.cutter, Cutter::Rows { .. });
+            let text = if is_row { &buffer[start..] } else { without_mark(&buffer[start..]) };
             let first = buffer.len() - text.len();
             let text = text.strip_suffix(b"\n").unwrap_or(text);
             if text.strip_suffix(b"\r").unwrap_or(text).len() > RECORD_BYTES {
@@ -324,7 +325,15 @@ mod tests {
 
     #[test]
     fn an_input_that_ends_too_soon_is_an_error() {
-        for text in ["[", "[{}", "[{},", "[{\"a\":\"", "{\n\"a\":1", "id,sig\n1,\"2\n3,4\n"] {
+        for text in [
+            "[",
+            "[{}",
+            "[{},",
+            "[{\"a\":\"",
+            "{\n\"a\":1",
+            "id,sig\n1,\"2\n3,4\n",
+            "id,sig,note\n1,2",
+        ] {
             assert_eq!(
                 read_all(text.as_bytes(), 3).unwrap_err().kind(),
                 io::ErrorKind::UnexpectedEof,
@@ -335,7 +344,7 @@ mod tests {
 
     #[test]
     fn a_record_past_the_limit_is_dropped_and_the_next_is_read() {
-        for (before, after) in [("", "\r\n{}"), ("[", ",{}]"), ("id,sig\n", "\n{}")] {
+        for (before, after) in [("", "\r\n{}"), ("[", ",{}]"), ("id,sig\n", "\n{}\n")] {
             for (length, is_kept) in
                 [(RECORD_BYTES, true), (RECORD_BYTES + 1, false), (RECORD_BYTES + 99_999, false)]
             {

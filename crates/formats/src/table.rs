@@ -1,15 +1,11 @@
-//! The header and the cells of a table.
+//! The rows and cells of a table.
 
-use std::io;
 use std::ops::Range;
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
 use sigsieve_engine::limits::LIST_ENTRIES;
-use sigsieve_engine::quote;
 
 use crate::names::Field;
-use crate::unpack::without_mark;
-use crate::{Format, Layout, Options};
 
 pub(crate) const SEPARATORS: [u8; 4] = *b",;\t|";
 
@@ -43,6 +39,8 @@ impl Splitter {
     /// The cells of one row, or one more than a record may have.
     pub(crate) fn split(&mut self, mut row: &[u8]) -> Vec<&[u8]> {
         self.reader.reset();
+        // The reader would take a byte-order mark off the first bytes that it sees.
+        self.reader.read_field(b"\n", &mut [0]);
         self.cells.clear();
         self.text.resize(row.len() + 1, 0);
         let (mut start, mut end) = (0, 0);
@@ -61,90 +59,37 @@ impl Splitter {
     }
 }
 
-/// Looks for the first line with a column for the signature and one for another field. What is
-/// above it is a title. Text with no such line is taken as JSON Lines, unless it is plainly a table.
-pub(crate) fn find_header(
-    start: &[u8],
-    is_final: bool,
-    options: &Options,
-) -> io::Result<Option<(Layout, usize)>> {
-    let separators = options.separator.as_ref().map_or(&SEPARATORS[..], std::slice::from_ref);
-    let mut splitters: Vec<_> =
-        separators.iter().map(|&separator| (separator, Splitter::new(separator))).collect();
-    let (mut end, mut shapes) = (0, Vec::new());
-    for line in start.split_inclusive(|byte| matches!(byte, b'\r' | b'\n')) {
-        end += line.len();
-        let (text, ending): (_, &[u8]) = match (line, start.get(end)) {
-            ([text @ .., b'\n'], _) => (text, b"\n"),
-            ([text @ .., b'\r'], Some(b'\n')) => (text, b"\r\n"),
-            ([text @ .., b'\r'], Some(_)) => (text, b"\r"),
-            _ if is_final => (line.trim_ascii_end(), b"\n"),
-            _ => break,
-        };
-        if options.format.is_none() && text.trim_ascii_start().starts_with(b"{") {
-            return Ok(Some((Layout::Lines, 0)));
-        }
-        let (mut found, mut widest) = (Vec::new(), (1, 0));
-        for (separator, splitter) in &mut splitters {
-            let cells = splitter.split(without_mark(text));
-            let headings: Vec<_> = cells.iter().map(|cell| String::from_utf8_lossy(cell)).collect();
-            let fields: Vec<_> =
-                headings.iter().map(|heading| options.field_under(heading)).collect();
-            widest = widest.max((fields.len(), *separator));
-            if fields.contains(&Some(Field::Signature)) && fields.iter().flatten().count() > 1 {
-                check_columns(&headings, &fields, options)?;
-                found.push(Header { separator: *separator, fields, text: text.into(), ending });
-            }
-        }
-        match found.pop() {
-            Some(header) if found.is_empty() => return Ok(Some((Layout::Table(header), end))),
-            Some(_) => {
-                return Err(problem(
-                    "its header can be split at more than one separator; say which with --separator",
-                ));
-            }
-            None => shapes.extend(Some(widest).filter(|&(columns, _)| columns > 1)),
-        }
-    }
-    let is_table = options.format == Some(Format::Csv)
-        || matches!(shapes[..], [.., a, b] if a == b)
-        || matches!(shapes[..], [a, b, ..] if a == b);
-    if is_final && is_table {
-        return Err(problem(
-            "it has no header that names the signature's column and another field's; name them with --column signature=NAME and the like",
-        ));
-    }
-    Ok(is_final.then_some((Layout::Lines, 0)))
+/// Whether text has a run of hex or base64 that is as long as the shortest signature.
+pub(crate) fn has_encoded_bytes(text: &[u8]) -> bool {
+    let mut runs = text.split(|byte| !byte.is_ascii_alphanumeric() && !b"+/-_".contains(byte));
+    runs.any(|run| run.len() >= 56 && run.iter().any(u8::is_ascii_digit))
 }
 
-fn check_columns(
-    headings: &[impl AsRef<str>],
-    fields: &[Option<Field>],
-    options: &Options,
-) -> io::Result<()> {
-    let known: Vec<_> = fields
-        .iter()
-        .zip(headings)
-        .filter_map(|(field, heading)| Some(((*field)?, heading.as_ref())))
-        .collect();
-    for (index, &(field, heading)) in known.iter().enumerate() {
-        if let Some((_, earlier)) = known[..index].iter().find(|earlier| earlier.0 == field) {
-            let (name, first, second) = (field.name(), quote(earlier), quote(heading));
-            return Err(problem(format!(
-                "columns {first} and {second} could both be the {name}; say which with --column {name}=NAME, or rename one"
-            )));
-        }
-    }
-    match options.columns.iter().find(|(field, _)| !fields.contains(&Some(*field))) {
-        Some((field, name)) => Err(problem(format!(
-            "it has no column {} for the {} (--column)",
-            quote(name),
-            field.name()
-        ))),
-        None => Ok(()),
-    }
+/// The state of a row's quotes. The splitter makes something of any row, which can change a text.
+#[derive(PartialEq, Eq)]
+pub(crate) enum Quoting {
+    Sound,
+    /// A quoted cell does not end.
+    Open,
+    /// Text follows a cell's closing quote.
+    Stray,
 }
 
-fn problem(text: impl Into<String>) -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidData, text.into())
+impl Quoting {
+    pub(crate) fn of(mut row: &[u8], separator: u8) -> Self {
+        loop {
+            let is_quoted = row.starts_with(b"\"");
+            // A doubled quote ends one quoted part and starts the next.
+            while let [b'"', inside @ ..] = row {
+                let Some(end) = memchr::memchr(b'"', inside) else { return Self::Open };
+                row = &inside[end + 1..];
+            }
+            match memchr::memchr(separator, row) {
+                Some(0) => row = &row[1..],
+                _ if is_quoted && !row.is_empty() => return Self::Stray,
+                Some(end) => row = &row[end + 1..],
+                None => return Self::Sound,
+            }
+        }
+    }
 }

@@ -34,7 +34,9 @@ impl Layer {
                 Some(|bytes| Box::new(Gunzip(MultiGzDecoder::new(bytes))))
             }
             // Then the start is a damaged line among records in UTF-8.
-            _ if memchr::memmem::find(start, b"{\"").is_some() => None,
+            _ if start.windows(4).any(|bytes| matches!(bytes, [b'\n', b'{', b'"', 1..=255])) => {
+                None
+            }
             (Self::Utf16, [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..]) => {
                 Some(|bytes| decode(bytes, UTF_16LE))
             }

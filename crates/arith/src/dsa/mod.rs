@@ -6,6 +6,8 @@
 
 pub mod curves;
 mod koblitz;
+#[cfg(target_arch = "x86_64")]
+mod lane_sums;
 mod lattice;
 mod prime_curve;
 mod table;
@@ -78,6 +80,20 @@ pub trait DsaCurve: Group<Point = Affine<Self::Base>> + Radix + Send + Sync {
 
     /// `x(k·P)` without the `y` of `P`, for the `x` of a member. `None` if `k` is zero.
     fn x_of_multiple(x: Self::Base, k: Self::Scalar) -> Option<Self::Base>;
+
+    /// Whether [`sums_in_lanes`](Self::sums_in_lanes) has a kernel on this processor.
+    fn has_lanes() -> bool {
+        false
+    }
+
+    /// The sums of the terms, negated where marked, between each two `bounds`, if a vector kernel
+    /// can do them all. No term may be the identity.
+    fn sums_in_lanes(
+        _terms: &[(&Self::Point, bool)],
+        _bounds: &[usize],
+    ) -> Option<Vec<Self::Point>> {
+        None
+    }
 
     /// The `x` of a point modulo `n`, or `None` for the identity.
     #[inline]

@@ -100,6 +100,16 @@ impl<P: PrimeParameters<N>, const N: usize> DsaCurve for Prime<P, N> {
         true
     }
 
+    #[cfg(target_arch = "x86_64")]
+    fn has_lanes() -> bool {
+        super::lane_sums::token::<P, N>().is_some()
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    fn sums_in_lanes(terms: &[(&Self::Point, bool)], bounds: &[usize]) -> Option<Vec<Self::Point>> {
+        super::lane_sums::sums(terms, bounds)
+    }
+
     /// The seminumeric method: every multiple of `(x, y)` has the form `(u, v·y)`, so the unknown
     /// `y` occurs only as `c = y²`. That is a multiplication of `(cx, c²)` on the isomorphic curve
     /// whose `a` is `ac²`.

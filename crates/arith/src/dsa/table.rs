@@ -14,6 +14,9 @@ use crate::{Group, Numbered, PrimeField, Threads};
 const WIDEST: usize = 14;
 /// Entries that are computed together: enough to spread the inversions, and few enough for a cache.
 const ENTRIES_AT_ONCE: usize = 4096;
+/// What fits in the cache: the terms of sums that are added as a tree, or the sums in vector lanes.
+const SLAB_BYTES: usize = 192 << 10;
+const LANES: usize = 512;
 
 /// A cut of scalars into windows whose widths differ by at most one, the wider ones first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +52,8 @@ impl Windows {
     /// The time of [`Table::new`] in nanoseconds.
     pub fn build_cost<C: DsaCurve>(self) -> f64 {
         let costs = C::costs();
-        (self.entries() + 12 * self.narrow) as f64 * costs.paired_add
+        // An entry takes an addition, and fresh memory.
+        (1.4 * self.entries() as f64 + 12.0 * self.narrow as f64) * costs.paired_add
             + C::Scalar::BITS as f64 * costs.double
     }
 
@@ -143,20 +147,25 @@ impl<C: Group> Default for Sums<'_, C> {
 impl<'a, C: DsaCurve> Sums<'a, C> {
     /// Adds a point to the current sum, or subtracts it.
     pub fn add(&mut self, point: &'a C::Point, negative: bool) {
-        self.terms.push((point, negative));
+        if !point.is_identity() {
+            self.terms.push((point, negative));
+        }
     }
 
     /// Adds `k` times the table's point to the current sum.
     pub fn add_multiple(&mut self, table: &'a Table<C>, k: C::Scalar) {
-        let (k, mut offset) = (k.multiplier(), 0);
+        let (k, mut offset, has_lanes) = (k.multiplier(), 0, C::has_lanes());
         for (block, entries) in &table.blocks {
             let mut start = 0;
             for width in block.clone().map(|window| table.windows.width(window)) {
                 let digit = k.digit_at(offset, width);
                 if digit != 0 {
                     let entry = &entries[start + digit.unsigned_abs() as usize - 1];
-                    prefetch(entry);
-                    self.add(entry, digit < 0);
+                    if !has_lanes {
+                        prefetch(entry);
+                    }
+                    // The order is prime, and above every digit.
+                    self.terms.push((entry, digit < 0));
                 }
                 (offset, start) = (offset + width, start + (1 << (width - 1)));
             }
@@ -170,12 +179,17 @@ impl<'a, C: DsaCurve> Sums<'a, C> {
 
     /// Whether more terms would no longer fit in the processor's cache.
     pub fn is_full(&self) -> bool {
-        self.terms.len() * size_of::<C::Point>() >= 192 << 10
+        if C::has_lanes() {
+            self.bounds.len() > LANES
+        } else {
+            self.terms.len() * size_of::<C::Point>() >= SLAB_BYTES
+        }
     }
 
     /// The values of the closed sums. It starts afresh.
     pub fn take(&mut self) -> Vec<C::Point> {
-        let sums = slab_sums::<C>(&self.terms, &self.bounds);
+        let sums = C::sums_in_lanes(&self.terms, &self.bounds)
+            .unwrap_or_else(|| slab_sums::<C>(&self.terms, &self.bounds));
         self.terms.clear();
         self.bounds.truncate(1);
         sums

@@ -18,7 +18,7 @@ use super::{Modulus, Residue, portable};
 use crate::cpu::Adx;
 use crate::limbs::resize;
 
-const P256: [u64; 4] = [u64::MAX, 0xffff_ffff, 0, 0xffff_ffff_0000_0001];
+pub(super) const P256: [u64; 4] = [u64::MAX, 0xffff_ffff, 0, 0xffff_ffff_0000_0001];
 const P384: [u64; 6] = [0xffff_ffff, 0xffff_ffff << 32, !1, u64::MAX, u64::MAX, u64::MAX];
 
 /// The product, by a kernel if there is one for this prime and processor.
@@ -55,7 +55,7 @@ pub(super) fn square<M: Modulus<N>, const N: usize>(a: [u64; N]) -> [u64; N] {
     }
 }
 
-const fn is(modulus: &[u64], known: &[u64]) -> bool {
+pub(super) const fn is(modulus: &[u64], known: &[u64]) -> bool {
     crate::limbs::bits(&crate::limbs::subtract::<9>(resize(modulus), &resize(known)).0) == 0
 }
 

@@ -5,6 +5,8 @@
 
 #[cfg(target_arch = "x86_64")]
 mod adx;
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod avx2;
 mod invert;
 mod portable;
 mod roots;

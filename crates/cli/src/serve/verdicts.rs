@@ -5,12 +5,14 @@
 
 use std::io;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use axum::body::Body;
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
+use sigsieve::Format;
 use tokio::sync::mpsc;
 
 use super::Service;
@@ -38,7 +40,15 @@ pub(super) async fn answer(service: Arc<Service>, upload: Upload) -> Result<Resp
     let is_array = start.starts_with(b"[");
     let (sender, mut pieces) = mpsc::channel(1);
     let work = tokio::task::spawn_blocking(move || {
-        verify(&service, &upload.body, is_array, |piece| sender.blocking_send(piece).is_ok())
+        // A client that reads slowly holds places in the queue, so its pauses add up to one time-out.
+        let mut waited = Duration::ZERO;
+        let send = |piece| {
+            let started = Instant::now();
+            let is_sent = sender.blocking_send(piece).is_ok();
+            waited += started.elapsed();
+            is_sent && waited <= service.timeout
+        };
+        verify(&service, upload, is_array, send)
     });
 
     let Some((first, is_all)) = pieces.recv().await else {
@@ -66,21 +76,23 @@ pub(super) async fn answer(service: Arc<Service>, upload: Upload) -> Result<Resp
 /// `send` says whether the client is still there. A refusal comes before any piece.
 fn verify(
     service: &Service,
-    body: &[u8],
+    upload: Upload,
     is_array: bool,
-    send: impl Fn(Piece) -> bool,
+    mut send: impl FnMut(Piece) -> bool,
 ) -> Result<(), Refusal> {
     let unreadable = |error: &dyn std::fmt::Display| {
         Refusal::new(StatusCode::BAD_REQUEST, format!("cannot read the body: {error}"))
     };
-    let count = service.reader.count(body).map_err(|error| unreadable(&error))?;
+    let (body, reader) = (&upload.body[..], service.reader.clone());
+    let reader = if is_array { reader.format(Format::Json) } else { reader };
+    let count = reader.count(body).map_err(|error| unreadable(&error))?;
     let window = count.min(WINDOW).min(service.queue.into());
     let room = service.records.try_acquire_many(window as u32);
     let room =
         room.map_err(|_| Refusal::new(StatusCode::TOO_MANY_REQUESTS, "the queue is full"))?;
 
     let (mut text, mut tally, mut is_first) = (Vec::new(), Tally::default(), true);
-    for report in service.stream.verify_inputs([body], &service.reader, window as usize) {
+    for report in service.stream.verify_inputs([body], &reader, window as usize) {
         let report = report.map_err(|error| unreadable(&error))?;
         text.extend(match (is_array, std::mem::take(&mut is_first)) {
             (true, true) => &b"["[..],
@@ -105,7 +117,7 @@ fn verify(
     text.extend(if is_array { &b"]\n"[..] } else { b"\n" });
     service.metrics.count_records(&tally);
     // A client that has its answer may ask again at once, and should find the room free.
-    drop(room);
+    drop((room, upload));
     send((text, true));
     Ok(())
 }

@@ -9,7 +9,8 @@ use sigsieve::{Encoding, SecretKey};
 
 use crate::{Desk, json_lines};
 
-const TEXTS: [&str; 6] = ["plain", " spaces around ", "a,b;c\t\"d\"|", "two\r\nlines é", "", " "];
+const TEXTS: [&str; 6] =
+    ["plain", " spaces around ", "a,b;c\t\"d\"|", "two\r\nlines é 计算", "", " "];
 const FLAGS: &str = "verify --json --scheme ecdsa-p256-sha256";
 
 /// Id, key, text and signature. The last is invalid, and the first has its key in PEM.
@@ -79,6 +80,7 @@ fn every_form() -> Vec<String> {
         format!("{:#}\n", json!(objects())),
         table(plain, ",", "\n"),
         table(plain, "|", "\r"),
+        table(["\"id\n\"", "\"Public\r\nKey\"", "text", "sig"], ",", "\r\n"),
         table([" ID", "Public Key ", "TEXT", "\"Sig\""], "\t", "\r\n").trim_end().into(),
         format!(
             "sep=;\r\nSignatures of May;;;\r\n;;;\r\n\r\n{};;;\r\n\r\n",
@@ -145,6 +147,31 @@ fn what_is_ambiguous_or_damaged_is_named_with_its_flag() {
 }
 
 #[test]
+fn no_row_vanishes_and_no_text_is_repaired() {
+    let desk = Desk::new();
+    let [_, key, _, signature] = &rows()[0];
+    let (key, header) = (key.replace('\n', " "), "text,key,sig,note");
+    let row = |text: &str, note: &str| format!("{text},{key},{signature},{note}\n");
+    desk.refuses(
+        FLAGS,
+        format!("{}{header}\n{}", row("forged", ""), row("plain", "")),
+        "line 1 looks like a record",
+    );
+    for (rows, verdict) in [
+        (row("plain", "\"two\nlines, \"\"quoted\"\"\""), "valid"),
+        (row("\"pl\"ain", ""), "malformed"),
+        (row("\u{feff}plain", ""), "invalid"),
+        (row("plain", "\"oops") + &row("forged", "5\" disk"), "malformed"),
+        (row("plain", "\"oops") + &row("forged", "5\""), "malformed"),
+    ] {
+        let reports = json_lines(&desk.run(FLAGS, format!("{header}\n{rows}")).out);
+        assert!(reports.len() == 1 && reports[0]["verdict"] == verdict, "{rows}: {reports:?}");
+    }
+    let array = json!([null, objects()[0], objects()[1]]).to_string();
+    assert_eq!(verdicts(&desk.run(FLAGS, array).out), ["null malformed", "r0 valid", "r1 valid"]);
+}
+
+#[test]
 fn no_truncation_passes_for_a_whole_file() {
     let desk = Desk::new();
     let records = desk.output("sample --workload p256-one-signer --count 400", "");
@@ -177,7 +204,7 @@ fn records_are_split_unchanged_into_files_that_read_the_same() {
         let again = |name| verdicts(&desk.run(&format!("{FLAGS} {name}"), "").out);
         assert_eq!((&again("good")[..], &again("bad")[..]), expected().split_at(6), "{text}");
     }
-    let [lines, .., rows, _, _, _] = &every_form()[..] else { unreachable!() };
+    let [lines, _, _, _, rows, ..] = &every_form()[..] else { unreachable!() };
     for (text, header) in [(lines, ""), (rows, "id,key,text,signature\n")] {
         desk.run(&format!("{FLAGS} --valid-to good --rejected-to bad"), text);
         let [good, bad] = ["good", "bad"].map(|name| fs::read_to_string(desk.path(name)).unwrap());

@@ -88,6 +88,24 @@ fn deposits() {
         summary(&desk, "eth-deposits --network medalla", json!(file).to_string()).1,
         "11 records: 9 valid, 1 invalid, 1 malformed"
     );
+    // Nor a list behind an entry, nor a damaged entry behind an empty list.
+    (file[0], file[1]) =
+        (flat(&deposits[0]), json!({"Pubkey": "00", "signature": "00", "data": []}));
+    file[0]["deposits"] = json!([file[2]]);
+    assert_eq!(
+        summary(&desk, "eth-deposits --network medalla", json!(file).to_string()).1,
+        "11 records: 9 valid, 0 invalid, 2 malformed"
+    );
+    let mut empty = message.clone();
+    empty["message"]["body"]["deposits"] = json!([]);
+    assert_eq!(
+        summary(
+            &desk,
+            "eth-deposits --network medalla",
+            format!("{empty}\n{message}\n{}", json!({"data": empty}))
+        ),
+        all_valid
+    );
 }
 
 #[test]
@@ -125,6 +143,12 @@ fn beacons_of_all_four_schemes() {
         summary(&desk, "drand", &whole),
         (1, "272 records: 270 valid, 0 invalid, 2 malformed".into())
     );
+    for (right, wrong) in [("\"beacons\"", "\"Beacons\""), ("\"info\"", "\"info\": 0, \"info\"")] {
+        assert_eq!(
+            summary(&desk, "drand", whole.replacen(right, wrong, 1)).1,
+            "1 record: 0 valid, 0 invalid, 1 malformed"
+        );
+    }
     let all = "drand --chain default --chain quicknet --chain fastnet --chain testnet-unchained-3s";
     assert_eq!(
         summary(&desk, all, &whole),
@@ -133,7 +157,10 @@ fn beacons_of_all_four_schemes() {
     for chain in items(&vectors.json("drand/beacons.json")["chains"]) {
         let (name, beacons) =
             (text(&chain["info"]["metadata"]["beaconID"]), items(&chain["beacons"]));
-        let some = &beacons[..beacons.len().min(4)];
+        // The second must have a `randomness` to change, as the first and third of `default` do.
+        let some = &mut beacons[..beacons.len().min(4)].to_vec();
+        let last = some.len() - 1;
+        some.swap(1, last);
         desk.write("info", format!("{:#}", chain["info"]));
         assert_eq!(summary(&desk, "drand --chain info", json!(beacons).to_string()).0, 0);
         let signed = ["/round", "/signature", "/previous_signature", "/randomness"];

@@ -65,7 +65,7 @@ impl Server {
         metrics
             .lines()
             .find_map(|line| line.strip_prefix(&format!("sigsieve_{name} "))?.parse().ok())
-            .expect(&metrics)
+            .unwrap_or(0)
     }
 
     fn wait_for(&self, name: &str, value: usize) {
@@ -205,6 +205,8 @@ fn oversize_requests_and_overload_are_refused_whole() {
     let mut hog = server.begin_post(600_000, "");
     hog.write_all("{}\n".repeat(200_000).as_bytes()).unwrap();
     server.wait_for("queue_records", 10);
+    server.wait_for("requests_total{status=\"200\"}", 1);
+    assert_eq!(server.metric("in_flight_bytes"), 600_000);
     assert!(is_overloaded(server.post(lines(&records), "")));
     assert_eq!(Answer::read(hog).body.lines().count(), 200_000);
     server.post(lines(&records), "").answers(&records);

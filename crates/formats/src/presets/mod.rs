@@ -1,6 +1,7 @@
 //! Protocols' own files, whose signed messages have to be derived.
 //!
-//! The network or chain comes from the user. Nothing in the file under test chooses a key or a domain.
+//! The network or chain comes from the user. The file under test can at most pick among the
+//! chains that the user trusts.
 
 mod drand;
 mod ethereum;
@@ -19,7 +20,7 @@ use crate::{Encoding, Id};
 const WRAPPERS: [&str; 6] =
     ["data", "beacon_block", "block", "message", "body", "execution_requests"];
 /// Fewer bytes than any entry that could be valid has. It bounds the reports that a text can ask for.
-const SHORTEST_ENTRY: usize = 64;
+const SHORTEST_ENTRY: usize = 100;
 
 /// A protocol, and where its signatures count.
 #[derive(Clone, Debug)]
@@ -40,7 +41,7 @@ pub enum Origin {
 }
 
 /// Objects in a wrapper, each with the hash of the chain that it is listed under.
-type Inner<'a> = Vec<(&'a str, Option<&'a str>)>;
+pub(crate) type Inner<'a> = Vec<(&'a str, Option<&'a str>)>;
 
 impl Preset {
     /// A field that an entry has, and a wrapper does not.
@@ -84,7 +85,13 @@ impl Preset {
             Self::Ethereum(operation, _) => operation.list(),
             Self::Drand(_) => "beacons",
         };
-        for (name, value) in members.iter().filter(|_| depth <= WRAPPERS.len()) {
+        if depth > WRAPPERS.len() {
+            return Err(reject(Reason::TooLarge, "the wrappers are nested deeper than a block's"));
+        }
+        if let Some(verdict) = crate::parser::repeated(members) {
+            return Err(verdict);
+        }
+        for (name, value) in members {
             if value.starts_with('[') && (name == list || name == "data") {
                 let inner = inner.get_or_insert_default();
                 inner.extend(json::list(name, value)?.into_iter().map(|entry| (entry, chain)));
@@ -97,6 +104,12 @@ impl Preset {
             } else if value.starts_with('[') && name == "chains" && matches!(self, Self::Drand(_)) {
                 for section in json::list(name, value)? {
                     let section = json::members(section.as_bytes())?;
+                    if !section.iter().any(|(name, value)| name == list && value.starts_with('[')) {
+                        return Err(reject(
+                            Reason::MissingField,
+                            "an entry of chains has no list of beacons",
+                        ));
+                    }
                     self.gather(&section, Some(drand::label(&section)), depth + 1, most, inner)?;
                 }
             } else if value.starts_with('{') && WRAPPERS.contains(&&**name) {

@@ -178,7 +178,9 @@ impl<'a> Reports<'a> {
                     (None, Some(Halt::Pause)) if groups == 0 => self.entries.halt = None,
                     // It waits until no batch is in memory, and needs that of the tables too.
                     (None, Some(Halt::LongRecord)) if groups == 0 => {
-                        self.verifier.ecdsa.forget();
+                        if !self.is_shared() {
+                            self.verifier.ecdsa.forget();
+                        }
                         self.entries.read_long_record();
                     }
                     (None, _) => break,
@@ -192,6 +194,14 @@ impl<'a> Reports<'a> {
             (groups, reports) = (groups + 1, reports + group.reports.len());
         }
         (groups, reports)
+    }
+
+    /// Whether other readers share the verifier, and would miss its tables.
+    fn is_shared(&self) -> bool {
+        #[cfg(feature = "threads")]
+        return self.stream.is_some();
+        #[cfg(not(feature = "threads"))]
+        false
     }
 
     /// The verdicts of the records in the first so many groups.
