@@ -5,7 +5,7 @@
 //! | type | limbs but the top one | value |
 //! | --- | --- | --- |
 //! | [`Tight`] | below 2²⁹ | at most `4p` |
-//! | [`Coordinate`] | below 2³⁰ | at most `8p` |
+//! | [`Coordinate`] | at most `2³⁰ - 2` | at most `8p` |
 //! | [`Difference`] | below `2.5 · 2³⁰` | at most `24p` |
 //!
 //! A product always has a tight factor, so a column is below `9 · 2²⁹ · 2.5 · 2³⁰ < 2⁶³·⁵`, and what
@@ -376,9 +376,16 @@ mod tests {
             assert_eq!(value(&result) * times % &p, expected % &p);
             assert_eq!(big(&Lanes::<M, 4>::extract(&result, 2).0), value(&result) % &p);
         };
+        // The opposite of zero has the largest limbs of any coordinate.
+        let Coordinate(opposite) = Lanes::<M, 4>::load_y([&Residue::ZERO; 4], [true; 4]);
+        assert!(words(&opposite).iter().all(|limb| *limb <= (1 << 30) - 2));
+        assert!(
+            words(&opposite)[..8].iter().all(|limb| *limb >= MASK) && value(&opposite) == &p * 8u8
+        );
         for _ in 0..20_000 {
             let (a, loose) = (Tight(operand(1 << 29, 4)), Difference(operand(5 << 29, 24)));
-            let (x, y) = (Coordinate(operand(1 << 30, 8)), Coordinate(operand(1 << 30, 8)));
+            let (x, y) =
+                (Coordinate(operand((1 << 30) - 1, 8)), Coordinate(operand((1 << 30) - 1, 8)));
             check(
                 Lanes::<M, 4>::times_difference(&a, &loose),
                 &radix,
