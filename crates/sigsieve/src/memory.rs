@@ -26,14 +26,14 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    /// Threads get at most a quarter. Of the rest, the caches get a sixth and a batch a half. The
-    /// last third is for parsing a long line while the allocator still holds the batch before it.
-    /// The tables borrow from that third, and are dropped before a long line is read.
+    /// Threads get at most a quarter. Of the rest, the caches get an eleventh and a batch a half.
+    /// What remains is for parsing a long line while the allocator still holds the batch before it.
+    /// The tables borrow from that, and are dropped before a long line is read.
     pub(crate) fn new(bytes: usize, threads: usize) -> Self {
         let threads = NonZeroUsize::new(threads.min(bytes / 4 / BYTES_FOR_EACH_THREAD))
             .unwrap_or(NonZeroUsize::MIN);
         let free = bytes - FIXED_BYTES - threads.get() * BYTES_FOR_EACH_THREAD;
-        Self { threads, cache: free / 12, tables: free / 5, batch: (free / 2).min(1 << 30) }
+        Self { threads, cache: free / 22, tables: free / 5, batch: (free / 2).min(1 << 30) }
     }
 }
 
