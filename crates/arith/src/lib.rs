@@ -1,16 +1,17 @@
 //! Fields, curves, pairings and multi-scalar sums.
 //!
 //! Everything here takes variable time and is for public values, except
-//! [`bls12_381::SecretScalar`].
+//! [`bls12_381::SecretScalar`] and what says that it takes constant time.
 //!
 //! # Unsafe code
 //!
-//! No other crate of the workspace has any. It is of three kinds, and a module has to opt in:
+//! No other crate of the workspace has any. It is of four kinds, and a module has to opt in:
 //!
 //! - **Calls into blst.** Each passes pointers to live values of the types in the C prototype. blst
 //!   keeps no pointer, writes the whole of every result, and is memory-safe for any limb values.
 //! - **Vector kernels.** Each runs behind a token of [`cpu`], which only detection can construct.
 //! - **Multiplication in assembly**, behind such a token too. `prime/adx.rs` has its argument.
+//! - **Views of values as limbs**, under the contract of [`bls12_381::Plain`].
 
 pub mod binary;
 pub mod bls12_381;

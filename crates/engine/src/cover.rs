@@ -14,7 +14,7 @@ const UNREACHED: u32 = u32::MAX;
 /// For each edge, the side (0 or 1) of the end that gets it.
 ///
 /// Vertices are numbered across both sides. `edge_costs[side]` is paid for each edge given to `side`.
-pub(crate) fn assign(vertex_costs: Vec<u64>, edges: &[[u32; 2]], edge_costs: [u64; 2]) -> Vec<u8> {
+pub fn assign(vertex_costs: Vec<u64>, edges: &[[u32; 2]], edge_costs: [u64; 2]) -> Vec<u8> {
     let cheap = usize::from(edge_costs[1] <= edge_costs[0]);
     let credit = edge_costs[0].abs_diff(edge_costs[1]);
     let mut spare = vertex_costs;

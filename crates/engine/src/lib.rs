@@ -7,7 +7,7 @@
 //! Equations on a plain curve need no plan, and use the [`Searcher`] and [`fresh_weights`] directly.
 
 mod claims;
-mod cover;
+pub mod cover;
 mod decide;
 mod history;
 mod key_cache;
@@ -29,7 +29,7 @@ mod weights;
 pub use claims::{ClaimId, Claims, Elements, Exponent, Factor, Id, Targets, Term};
 pub use decide::{Engine, Outcome};
 pub use key_cache::{KeyCache, ResolvedKeys};
-pub use record::{Parts, Record, Values};
+pub use record::{Context, Parts, Record, Values};
 pub use scheme::PairingScheme;
 pub use search::{Price, Searcher, Tests};
 pub use verdict::{Failure, Reason, Verdict, bad_signature, quote, reject};

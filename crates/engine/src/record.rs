@@ -1,6 +1,9 @@
 //! A signature with what it is said to sign.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use crate::Verdict;
 
 /// An uncompressed point of K-571.
 const LONGEST_POINT: usize = 145;
@@ -32,6 +35,23 @@ impl Values {
     }
 }
 
+/// A scheme's further inputs.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Context {
+    /// Each as UTF-8 text, or a list of texts, which only its scheme knows how to read.
+    pub values: BTreeMap<Box<str>, Values>,
+    /// Why the field could not be read. It counts only in a scheme that has a context.
+    pub fault: Option<Verdict>,
+}
+
+impl Context {
+    /// The bytes of all names and values.
+    pub fn bytes(&self) -> usize {
+        let bytes = |values: &Values| values.as_slice().iter().map(Vec::len).sum::<usize>();
+        self.values.iter().map(|(name, values)| name.len() + bytes(values)).sum()
+    }
+}
+
 /// The inside of a [`Record`], for the crates of this workspace.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Parts {
@@ -51,6 +71,8 @@ pub struct Parts {
     pub recovery: Option<u8>,
     /// ECDSA's hint of the whole point R.
     pub point: Option<Box<[u8]>>,
+    /// The further inputs. Few records have any.
+    pub context: Option<Box<Context>>,
     /// Whether this is of the drand scheme that hashes to G1 under the tag of G2. No field sets it.
     pub has_g2_tag: bool,
 }
@@ -71,14 +93,15 @@ impl Parts {
         Record(self)
     }
 
-    /// The bytes of all keys, messages, the digest and the signature. A hint is short, and counts
-    /// towards no limit.
+    /// The bytes of all keys, messages, the digest, the context and the signature. A hint is short,
+    /// and counts towards no limit.
     pub fn bytes(&self) -> usize {
         let values = self.keys.as_slice().iter().chain(self.messages.as_slice());
         values.map(Vec::len).sum::<usize>()
             + self.signature.len()
             + self.key_id.as_ref().map_or(0, |name| name.len())
             + self.digest.as_ref().map_or(0, |digest| digest.len())
+            + self.context.as_ref().map_or(0, |context| context.bytes())
     }
 }
 
@@ -186,6 +209,36 @@ impl Record {
         self.0.point =
             Some(point.into()).filter(|point| point.len() <= LONGEST_POINT).map(Vec::into);
         self
+    }
+
+    /// Sets one of the scheme's further inputs, such as an identity or a period. A number is written
+    /// in decimal, and a key or other bytes in hex or base64.
+    #[must_use]
+    pub fn with_context(self, name: &str, value: impl Into<String>) -> Self {
+        self.with_context_values(name, Values::One(value.into().into()))
+    }
+
+    /// Sets a further input that is a list, such as a ring of identities.
+    #[must_use]
+    pub fn with_context_list(
+        self,
+        name: &str,
+        list: impl IntoIterator<Item: Into<String>>,
+    ) -> Self {
+        self.with_context_values(name, Values::list(list.into_iter().map(Into::<String>::into)))
+    }
+
+    fn with_context_values(mut self, name: &str, values: Values) -> Self {
+        self.0.context.get_or_insert_default().values.insert(name.into(), values);
+        self
+    }
+
+    /// The names of the further inputs, each with its value or the entries of its list.
+    pub fn context(&self) -> impl Iterator<Item = (&str, Vec<&str>)> {
+        self.0.context.iter().flat_map(|context| &context.values).map(|(name, values)| {
+            let texts = values.as_slice().iter().map(|text| str::from_utf8(text));
+            (&**name, texts.map(|text| text.expect("a context holds text")).collect())
+        })
     }
 
     /// The scheme's name, if the record has one.

@@ -176,6 +176,16 @@ reasons! {
     KeyNotInSubgroup = "key-not-in-subgroup",
     /// A key is not the pinned one.
     KeyMismatch = "key-mismatch",
+    /// A key's elements do not fit each other, or its proof of knowledge fails.
+    KeyCheck = "key-check",
+    /// A value of the context is not of the kind that the scheme needs.
+    ContextEncoding = "context-encoding",
+    /// A value of the context is not the pinned one, or the scheme has no such input.
+    ContextMismatch = "context-mismatch",
+    /// A scheme's messages are numbers or group elements, and this is none.
+    MessageEncoding = "message-encoding",
+    /// The record breaks a rule of its scheme's form, such as that a ring has no member twice.
+    RuleBroken = "rule-broken",
     /// A message occurs twice in an aggregate whose scheme forbids that.
     RepeatedMessage = "repeated-message",
     /// Keys share a message, and nothing says that their possession was proved.

@@ -3,7 +3,9 @@
 
 use std::ptr::from_ref;
 
-use super::{Fp2, blst_call, blst_operator};
+use subtle::ConstantTimeEq;
+
+use super::{Fp, Fp2, Plain, Scalar, blst_call, blst_operator};
 use crate::{Field, Group, GroupCosts, Subgroup};
 
 /// `Σ c[j][k]·vᵏ·wʲ` with `w² = v` and `v³ = 1 + i`, laid out as blst lays it out.
@@ -15,6 +17,44 @@ blst_operator!(Fp12, Mul, mul, blst_fp12_mul);
 
 impl Fp12 {
     pub(super) const ONE: Self = Self([[Fp2::ONE, Fp2::ZERO, Fp2::ZERO], [Fp2::ZERO; 3]]);
+
+    /// The length of the encoding.
+    pub const BYTES: usize = 12 * Fp::BYTES;
+
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote, unless a coefficient is out of range.
+    /// **The value may lie outside GT.**
+    pub fn from_bytes(bytes: &[u8; Self::BYTES]) -> Option<Self> {
+        let mut value = Self::ONE;
+        let coefficients = bytes.as_chunks().0.as_chunks().0;
+        for (place, [re, im]) in value.0.as_flattened_mut().iter_mut().zip(coefficients) {
+            *place = Fp2 { re: Fp::from_bytes(re)?, im: Fp::from_bytes(im)? };
+        }
+        Some(value)
+    }
+
+    /// The twelve coefficients, big-endian: by `j`, then by `k`, with real parts first.
+    pub fn to_bytes(&self) -> [u8; Self::BYTES] {
+        let mut bytes = [0; Self::BYTES];
+        let places = bytes.as_chunks_mut().0.as_chunks_mut().0;
+        for (place, value) in places.iter_mut().zip(self.0.as_flattened()) {
+            *place = [value.re.to_bytes(), value.im.to_bytes()];
+        }
+        bytes
+    }
+
+    /// A power of a member of GT in constant time: fixed windows, each read from the whole table.
+    pub fn secret_power(&self, exponent: Scalar) -> Self {
+        let mut table = [Self::ONE; 16];
+        (1..table.len()).for_each(|entry| table[entry] = table[entry - 1] * *self);
+        let (mut power, exponent) = (Self::ONE, exponent.to_integer());
+        for digit in exponent.b.iter().rev().flat_map(|byte| [byte >> 4, byte & 15]) {
+            let mut factor = Self::ONE;
+            table.iter().zip(0..).for_each(|(entry, at)| factor.assign_if(entry, digit.ct_eq(&at)));
+            power = (0..4).fold(power, |power, _| power.cyclotomic_square()) * factor;
+        }
+        table.iter_mut().for_each(Plain::wipe);
+        power
+    }
 
     #[inline(never)]
     pub(super) fn square(self) -> Self {

@@ -18,6 +18,7 @@ mod lanes;
 mod lanes;
 mod lines;
 mod pairing;
+mod plain;
 mod reference;
 mod roots;
 mod scalar;
@@ -30,7 +31,8 @@ pub use fp2::Fp2;
 pub use fp12::{Fp12, Gt};
 pub use hash::{Seed, Tag};
 pub use pairing::Bls12381;
-pub use reference::{Reference, products_are_equal};
+pub use plain::Plain;
+pub use reference::{Reference, products_are_equal, reference_pairing};
 #[cfg(test)]
 pub(crate) use roots::Roots;
 pub use scalar::Scalar;

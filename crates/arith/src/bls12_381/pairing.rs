@@ -187,6 +187,28 @@ mod tests {
     }
 
     #[test]
+    fn single_powers_agree_with_doubling_and_adding() {
+        use crate::ScalarField;
+        let base = crate::bls12_381::reference_pairing(&[(G1::GENERATOR, G2::GENERATOR)]);
+        for k in crate::testing::awkward_multipliers(&mut rng(13), 6) {
+            let power = base.secret_power(Scalar::reduce(&k));
+            assert_eq!(power, Gt::multiply(&base, &k));
+            assert_eq!(Fp12::from_bytes(&power.to_bytes()), Some(power));
+            fn check<G: Reference>(k: &Multiplier) {
+                for point in [G::GENERATOR, G::IDENTITY] {
+                    let multiple =
+                        |secret| G::reference_multiple(&point, Scalar::reduce(k), secret);
+                    let plain = G::normalize(&[G::multiply(&G::lift(&point), k)])[0];
+                    assert_eq!([multiple(false), multiple(true)], [plain; 2]);
+                }
+            }
+            check::<G1>(&k);
+            check::<G2>(&k);
+        }
+        assert_eq!(Fp12::from_bytes(&[0xff; Fp12::BYTES]), None);
+    }
+
+    #[test]
     fn the_cyclotomic_subgroup_is_not_mistaken_for_gt() {
         let mut rng = rng(12);
         let any = Fp12([(); 2].map(|()| [(); 3].map(|()| Fp2::random(&mut rng))));

@@ -5,8 +5,8 @@ use std::ptr::{from_ref, null};
 
 use blst::BLST_ERROR;
 
-use super::{Codec, DecodeError, Fp, Fp2, Fp12, G1, G2, SecretScalar};
-use crate::{Affine, Group};
+use super::{Codec, DecodeError, Fp, Fp2, Fp12, G1, G2, Scalar, SecretScalar};
+use crate::{Affine, Group, ScalarField};
 
 /// Single operations, each done wholly by blst.
 pub trait Reference: Codec {
@@ -20,11 +20,13 @@ pub trait Reference: Codec {
     fn reference_total(points: &[&Self::Point]) -> Self::Point;
     /// `secret * point` for a member, in constant time.
     fn secret_multiple(point: &Self::Point, secret: &SecretScalar) -> Self::Point;
+    /// `scalar * point` for a member, in constant time if either `is_secret`.
+    fn reference_multiple(point: &Self::Point, scalar: Scalar, is_secret: bool) -> Self::Point;
 }
 
 // `Affine` and `Jacobian` have the layouts of blst's points, and the same forms of the identity.
 macro_rules! reference {
-    ($group:ty: $deserialize:ident, $contains:ident, $hash:ident, $add:ident, $sign:ident, $to_affine:ident) => {
+    ($group:ty: $deserialize:ident, $contains:ident, $hash:ident, $add:ident, $sign:ident, $multiply:ident, $to_affine:ident) => {
         impl $group {
             /// Constant-time, unlike `normalize`: the coordinates of a secret multiple tell of the secret.
             fn reference_normalize(sum: &<Self as Group>::Sum) -> <Self as Group>::Point {
@@ -95,14 +97,30 @@ macro_rules! reference {
                 };
                 Self::reference_normalize(&product)
             }
+
+            fn reference_multiple(base: &Self::Point, k: Scalar, is_secret: bool) -> Self::Point {
+                let (base, mut product) = (Self::lift(base), Self::lift(&Self::IDENTITY));
+                let (result, base) = ((&raw mut product).cast(), from_ref(&base).cast());
+                if is_secret {
+                    // SAFETY: all three have blst's layouts.
+                    unsafe { blst::$sign(result, base, &k.to_integer()) };
+                    return Self::reference_normalize(&product);
+                }
+                let short = k.multiplier();
+                let magnitude = if short.is_negative() { -k } else { k }.to_integer();
+                // SAFETY: the points have blst's layouts, and the integer has that many bits.
+                unsafe { blst::$multiply(result, base, magnitude.b.as_ptr(), short.bits().max(1)) };
+                let product = Self::reference_normalize(&product);
+                if short.is_negative() { Self::negate(&product) } else { product }
+            }
         }
     };
 }
 
 reference!(G1: blst_p1_deserialize, blst_p1_affine_in_g1, blst_hash_to_g1,
-    blst_p1_add_or_double_affine, blst_sign_pk_in_g2, blst_p1_to_affine);
+    blst_p1_add_or_double_affine, blst_sign_pk_in_g2, blst_p1_mult, blst_p1_to_affine);
 reference!(G2: blst_p2_deserialize, blst_p2_affine_in_g2, blst_hash_to_g2,
-    blst_p2_add_or_double_affine, blst_sign_pk_in_g1, blst_p2_to_affine);
+    blst_p2_add_or_double_affine, blst_sign_pk_in_g1, blst_p2_mult, blst_p2_to_affine);
 
 type Pairs = [(Affine<Fp>, Affine<Fp2>)];
 
@@ -118,6 +136,12 @@ pub(super) fn reference_miller(pairs: &Pairs) -> Fp12 {
         blst::blst_miller_loop_n((&raw mut product).cast(), qs.as_ptr(), ps.as_ptr(), p.len())
     };
     product
+}
+
+/// The product of the pairings of pairs of members, by blst alone. Its time shows only how many
+/// pairs have no identity.
+pub fn reference_pairing(pairs: &Pairs) -> Fp12 {
+    reference_miller(pairs).final_exponentiation()
 }
 
 /// Whether two products of pairings of members are equal, by blst alone.

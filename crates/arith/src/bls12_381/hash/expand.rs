@@ -36,6 +36,11 @@ impl Tag {
         self.seed_for_length(prefix, message, (2 * 64 * G::COMPRESSED_BYTES / 48) as u16)
     }
 
+    /// The expansion of `message` to 64 bytes.
+    pub fn digest(&self, message: &[u8]) -> [u8; 64] {
+        self.seed_for_length(&[], message, 64).expand::<1>()[0]
+    }
+
     pub(super) fn seed_for_length(&self, prefix: &[u8], message: &[u8], length: u16) -> Seed {
         let mut hash = self.padded.clone();
         for part in [prefix, message, &length.to_be_bytes(), &[0], &self.suffix] {
@@ -46,7 +51,7 @@ impl Tag {
 }
 
 /// A message under a tag, on its way to a curve.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Seed {
     first: [u8; 32],
     suffix: Arc<[u8]>,
