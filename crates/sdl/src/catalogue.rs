@@ -1,0 +1,35 @@
+//! The schemes that are built in. Each one's file is what runs.
+
+use crate::{Description, Source};
+
+macro_rules! files {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("../catalogue/", $name, ".sdl")))),*]
+    };
+}
+
+/// Each name with its text.
+pub const FILES: [(&str, &str); 13] = files!(
+    "chp",
+    "cha-cheon",
+    "hess",
+    "waters05",
+    "cyh",
+    "boyen",
+    "bgls",
+    "shao",
+    "lossw",
+    "cl04",
+    "hw09",
+    "waters09",
+    "hw-vrf"
+);
+
+/// The scheme of this name.
+pub fn description(name: &str) -> Option<Description> {
+    let (name, text) = FILES.into_iter().find(|(known, _)| *known == name)?;
+    Some(
+        Description::read(Source::new(&format!("{name}.sdl"), text))
+            .expect("the tests compile every file"),
+    )
+}

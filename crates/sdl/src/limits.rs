@@ -1,0 +1,12 @@
+//! The limits on a description. Past any of them it gets an error that names the limit.
+
+/// The bytes of its text.
+pub const SOURCE_BYTES: usize = 1 << 20;
+/// How deep brackets, blocks, calls and lists may nest.
+pub const NESTING: usize = 256;
+/// The operations of a function, and the terms of its equations, after unrolling.
+pub const TERMS: usize = 1_000_000;
+/// The bits of an `Int`, apart from its sign.
+pub const INTEGER_BITS: u32 = 126;
+/// The bytes of a domain separation tag's own part.
+pub const TAG_BYTES: usize = 200;
