@@ -8,3 +8,5 @@ pub const NESTING: usize = 64;
 pub const ID_BYTES: usize = 1024;
 /// The entries of a list, and the fields of a record.
 pub const LIST_ENTRIES: usize = 131_072;
+/// The values of a context, the entries of its lists included.
+pub const CONTEXT_ENTRIES: usize = 8192;

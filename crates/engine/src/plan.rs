@@ -22,8 +22,16 @@ pub(crate) struct Star {
     pub(crate) centre: Element,
     pub(crate) leaves: Leaves,
     pub(crate) has_hashed_leaves: bool,
+    pub(crate) distinct_leaves: usize,
     /// Its edges in [`Plan::edges`].
     pub(crate) edges: Range<usize>,
+}
+
+impl Star {
+    /// Whether so many of its edges share a leaf that their multipliers are best added first.
+    pub(crate) fn has_repeated_leaves(&self) -> bool {
+        8 * self.distinct_leaves < 7 * self.edges.len()
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -81,7 +89,13 @@ impl Plan {
             let (leaf, centre) = leaves.split(&equations.terms[term].0);
             let index =
                 *star_of_vertex[ends[usize::from(side)] as usize].get_or_insert_with(|| {
-                    stars.push(Star { centre, leaves, has_hashed_leaves: false, edges: 0..0 });
+                    stars.push(Star {
+                        centre,
+                        leaves,
+                        has_hashed_leaves: false,
+                        distinct_leaves: 1,
+                        edges: 0..0,
+                    });
                     stars.len() as u32 - 1
                 });
             star_of_term[term] = index;
@@ -92,7 +106,22 @@ impl Plan {
         let mut plan = Self { order: live, stars, edges: Vec::new(), star_of_term };
         plan.sort_claims(equations, dice);
         plan.lay_out_edges(equations);
+        plan.count_leaves(claims.g1.len() + claims.g2.len(), ends);
         plan
+    }
+
+    /// `ends` gives the two vertices of a term.
+    fn count_leaves(&mut self, vertices: usize, ends: impl Fn(usize) -> [u32; 2]) {
+        let mut last_star = vec![u32::MAX; vertices];
+        for (star, index) in self.stars.iter_mut().zip(0..).filter(|(star, _)| star.edges.len() > 1)
+        {
+            let leaf =
+                |edge: &Edge| ends(edge.term as usize)[usize::from(star.leaves == Leaves::InG2)];
+            let is_new =
+                |&leaf: &u32| std::mem::replace(&mut last_star[leaf as usize], index) != index;
+            star.distinct_leaves =
+                self.edges[star.edges.clone()].iter().map(leaf).filter(is_new).count();
+        }
     }
 
     /// Orders the claims by their two largest shared stars, so that a range meets few stars, and at

@@ -13,7 +13,10 @@ pub(crate) fn in_groups<E: Pairing>(plan: &Plan, homes: &[Option<u32>], size: us
     let (mut first, mut again) = (tests, tests);
     for (star, home) in plan.stars.iter().zip(homes) {
         let pieces = pieces(plan, star, size);
-        let (sum, pair) = (sum::<E>(star, star.edges.len() / pieces, WEIGHT_BITS), pair::<E>(star));
+        let (sum, pair) = (
+            sum::<E>(star, (star.edges.len() / pieces).min(star.distinct_leaves), WEIGHT_BITS),
+            pair::<E>(star),
+        );
         first += pieces as f64 * (sum + pair);
         again += match pieces {
             1 if home.is_some() && size >= BLOCK => 0.0,

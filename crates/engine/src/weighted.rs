@@ -1,7 +1,8 @@
 //! Weights applied to a plan: what each leaf is multiplied by, and the sums of stars.
 
+use indexmap::IndexMap;
 use sigsieve_arith::msm::Multiplier;
-use sigsieve_arith::{Hashable, Pairing};
+use sigsieve_arith::{Hashable, Pairing, ScalarField};
 
 use crate::claims::{Element, Equations, Term};
 use crate::plan::{Leaves, Piece, Plan, Star};
@@ -65,7 +66,12 @@ impl<E: Pairing> Weighted<'_, E> {
             };
             let leaf = move |edge| self.leaf(mode, leaves, edge);
             let removed = removed.map(leaf).map(|(element, multiplier)| (element, -multiplier));
-            Request { start, terms: added.map(leaf).chain(removed) }
+            let mut terms = added.map(leaf).chain(removed);
+            let merged = match self.plan.stars[piece.star].has_repeated_leaves() {
+                true => merge::<E::Scalar>(&mut terms),
+                false => Vec::new(),
+            };
+            Request { start, terms: terms.chain(merged) }
         };
         let sums = side.sums(pieces().map(request));
         if mode == Mode::Weighted {
@@ -74,4 +80,17 @@ impl<E: Pairing> Weighted<'_, E> {
         }
         sums
     }
+}
+
+/// One term for each distinct leaf. Leaves are members, and a sum of hashes is mapped into the
+/// subgroup before it is used, so multipliers can be added modulo the order.
+fn merge<S: ScalarField>(
+    terms: impl Iterator<Item = (Element, Multiplier)>,
+) -> Vec<(Element, Multiplier)> {
+    let mut sums: IndexMap<Element, S> = IndexMap::new();
+    for (leaf, multiplier) in terms {
+        let more = S::reduce(&multiplier);
+        sums.entry(leaf).and_modify(|sum| *sum = *sum + more).or_insert(more);
+    }
+    sums.into_iter().map(|(leaf, sum)| (leaf, sum.multiplier())).collect()
 }

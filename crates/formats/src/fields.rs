@@ -118,6 +118,8 @@ impl<'a> Fields<'a> {
         }
         parts.signature = self.required(Field::Signature)?.bytes("signature", encoding)?;
 
+        parts.context = self.get(Field::Context).map(|value| Box::new(crate::context::read(value)));
+
         // A hint never changes a verdict, so one that cannot be read is no error.
         parts.recovery = self.get(Field::Recovery).and_then(recovery_id);
         Ok(match self.get(Field::Point).and_then(|value| value.bytes("point", encoding).ok()) {

@@ -3,6 +3,7 @@
 //! A [`Source`] unpacks one input, finds its [`Layout`] and cuts it into records. That is cheap,
 //! and leaves the work to a [`Parser`], of which each thread can have one.
 
+mod context;
 mod cutter;
 mod encoding;
 mod fields;

@@ -34,6 +34,7 @@ fields! {
     Digest: "digest",
     Messages: "messages",
     Signature: "signature" | "sig",
+    Context: "context",
     Recovery: "recovery",
     Point: "point",
     // From here on, the fields are those of presets.

@@ -12,6 +12,8 @@ use crate::{Affine, Group, ScalarField};
 pub trait Reference: Codec {
     /// Decodes a point of the curve. **It may lie outside the subgroup.**
     fn reference_decode(bytes: &[u8]) -> Result<Self::Point, DecodeError>;
+    /// The compressed form, in constant time.
+    fn reference_compress(point: &Self::Point) -> Vec<u8>;
     /// Whether a point of the curve is in the subgroup.
     fn reference_contains(point: &Self::Point) -> bool;
     /// RFC 9380's hash of `prefix ‖ message`.
@@ -26,7 +28,7 @@ pub trait Reference: Codec {
 
 // `Affine` and `Jacobian` have the layouts of blst's points, and the same forms of the identity.
 macro_rules! reference {
-    ($group:ty: $deserialize:ident, $contains:ident, $hash:ident, $add:ident, $sign:ident, $multiply:ident, $to_affine:ident) => {
+    ($group:ty: $deserialize:ident, $compress:ident, $contains:ident, $hash:ident, $add:ident, $sign:ident, $multiply:ident, $to_affine:ident) => {
         impl $group {
             /// Constant-time, unlike `normalize`: the coordinates of a secret multiple tell of the secret.
             fn reference_normalize(sum: &<Self as Group>::Sum) -> <Self as Group>::Point {
@@ -55,6 +57,13 @@ macro_rules! reference {
                     BLST_ERROR::BLST_BAD_ENCODING => Err(DecodeError::NotCanonical),
                     _ => Err(DecodeError::NotOnCurve),
                 }
+            }
+
+            fn reference_compress(point: &Self::Point) -> Vec<u8> {
+                let mut bytes = vec![0; Self::COMPRESSED_BYTES];
+                // SAFETY: the point has blst's layout, and blst writes that many bytes.
+                unsafe { blst::$compress(bytes.as_mut_ptr(), from_ref(point).cast()) };
+                bytes
             }
 
             fn reference_contains(point: &Self::Point) -> bool {
@@ -117,9 +126,9 @@ macro_rules! reference {
     };
 }
 
-reference!(G1: blst_p1_deserialize, blst_p1_affine_in_g1, blst_hash_to_g1,
+reference!(G1: blst_p1_deserialize, blst_p1_affine_compress, blst_p1_affine_in_g1, blst_hash_to_g1,
     blst_p1_add_or_double_affine, blst_sign_pk_in_g2, blst_p1_mult, blst_p1_to_affine);
-reference!(G2: blst_p2_deserialize, blst_p2_affine_in_g2, blst_hash_to_g2,
+reference!(G2: blst_p2_deserialize, blst_p2_affine_compress, blst_p2_affine_in_g2, blst_hash_to_g2,
     blst_p2_add_or_double_affine, blst_sign_pk_in_g1, blst_p2_mult, blst_p2_to_affine);
 
 type Pairs = [(Affine<Fp>, Affine<Fp2>)];

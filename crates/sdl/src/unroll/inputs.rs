@@ -250,6 +250,8 @@ impl Tracer<'_> {
                 let member =
                     unpacked.or(packed).ok_or_else(|| format!("`{name}` has no member {index}"))?;
                 let is_taken = self.scheme.parameters_of("verify").any(|other| other == member)
+                    || member == tuple
+                    || tuples.contains_key(member)
                     || !self.slots.members.insert(member.into());
                 let members = tuples.entry(tuple.into()).or_default();
                 members.resize(members.len().max(position + 1), String::new());

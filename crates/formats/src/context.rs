@@ -1,0 +1,85 @@
+//! The field `context`: an object whose values are strings, whole numbers or lists of them.
+//!
+//! Logs have fields of that name for other things, so a fault in it is kept for the scheme to judge.
+
+use sigsieve_engine::limits::CONTEXT_ENTRIES;
+use sigsieve_engine::{Context, Reason, Values, Verdict, quote, reject};
+
+use crate::json;
+use crate::value::Value;
+
+pub(crate) fn read(value: Value<'_>) -> Context {
+    let mut context = Context::default();
+    context.fault = fill(&mut context, value).err();
+    context
+}
+
+fn fill(context: &mut Context, value: Value<'_>) -> Result<(), Verdict> {
+    let text = match value {
+        Value::Json(text) => text,
+        Value::Cell(cell) => json::checked(cell).unwrap_or_default(),
+    };
+    if !text.starts_with('{') {
+        return Err(reject(Reason::WrongType, "context is not a JSON object"));
+    }
+    let mut room = CONTEXT_ENTRIES;
+    for (name, value) in json::parsed_members(text)? {
+        let field = format!("{} in context", quote(&name));
+        let entries = if value.starts_with('[') { json::list(&field, value)? } else { vec![value] };
+        room = room.checked_sub(entries.len().max(1)).ok_or_else(|| {
+            reject(Reason::TooLarge, format!("context has more than {CONTEXT_ENTRIES} values"))
+        })?;
+        let text = |entry| {
+            Ok::<_, Verdict>(Value::Json(entry).word_or_number(&field)?.into_owned().into_bytes())
+        };
+        let values = match value {
+            "null" => Values::Absent,
+            _ if value.starts_with('[') => {
+                Values::List(entries.into_iter().map(text).collect::<Result<_, _>>()?)
+            }
+            _ => Values::One(text(value)?),
+        };
+        if context.values.insert(name.into(), values).is_some() {
+            return Err(reject(Reason::RepeatedField, format!("{field} occurs twice")));
+        }
+    }
+    context.values.retain(|_, values| *values != Values::Absent);
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use sigsieve_engine::{Parts, Record};
+
+    use super::*;
+
+    #[test]
+    fn strings_numbers_and_lists_are_kept_as_text() {
+        let text = r#" {"identity":" \u00e9 ","period":7,"ring":["a",2],"other":null}"#;
+        let expected = Record::from_signature([])
+            .with_context("identity", " é ")
+            .with_context("period", "7")
+            .with_context_list("ring", ["a", "2"]);
+        for value in [Value::Json(text.trim()), Value::Cell(text.as_bytes())] {
+            assert_eq!(Some(Box::new(read(value))), Parts::of(&expected).context);
+        }
+    }
+
+    #[test]
+    fn each_fault_has_its_reason() {
+        let long = format!(r#"{{"ring":[{}0]}}"#, "0,".repeat(CONTEXT_ENTRIES));
+        for (text, reason) in [
+            (r#""text""#, Reason::WrongType),
+            (r#"{"a":true}"#, Reason::WrongType),
+            (r#"{"a":[["b"]]}"#, Reason::WrongType),
+            (r#"{"a":null,"\u0061":1}"#, Reason::RepeatedField),
+            (&long, Reason::TooLarge),
+        ] {
+            assert_eq!(
+                read(Value::Json(text)).fault.and_then(|verdict| verdict.reason()),
+                Some(reason),
+                "{text:.30}"
+            );
+        }
+    }
+}

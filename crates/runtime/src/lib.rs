@@ -1,0 +1,36 @@
+//! Signs and verifies with schemes that are written in SDL, on BLS12-381.
+//!
+//! A [`Program`] is a description with the byte formats that follow from it. Its [`Verifier`] decodes
+//! a record, and then either interprets `func:verify`, which is the plain definition, or evaluates the
+//! compiled form and leaves its equations to the engine. A [`Signer`] interprets the other functions.
+
+mod arithmetic;
+mod claims;
+mod context;
+mod decode;
+mod element;
+mod inputs;
+mod keys;
+mod layout;
+mod measure;
+mod program;
+mod sample;
+mod secrets;
+mod shape;
+mod signer;
+mod tape;
+#[cfg(test)]
+mod tests;
+mod verifier;
+
+pub use context::Texts;
+pub use keys::KeyCache;
+pub use measure::measure_costs;
+pub use program::{LONGEST_LIST, Program};
+pub use sample::Sampler;
+pub use secrets::{Secrets, Setup};
+pub use signer::{Draft, Signer, State};
+pub use verifier::{Pins, Verifier};
+
+/// A sentence that says what could not be done. It never shows a secret.
+pub type Refusal = String;

@@ -1,0 +1,208 @@
+//! A scheme that is ready to run.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use indexmap::IndexMap;
+use sigsieve_engine::{Parts, Record};
+use sigsieve_sdl::{Description, Diagnostic, Input, Name, Place, Span, Unrolled};
+
+use crate::element::Value;
+use crate::layout::{self, Field};
+use crate::shape::Shape;
+
+/// The entries of the list that sets a scheme's size, such as a ring.
+pub const LONGEST_LIST: usize = 4096;
+/// The instructions of all sizes that are kept besides the usual one.
+const KEPT_INSTRUCTIONS: usize = 50_000;
+/// What a batch takes for each term of a claim, and for each element that is decoded.
+const BYTES_FOR_EACH_PART: usize = 400;
+
+/// A description, with its formats and its compiled verifiers.
+pub struct Program {
+    /// What the file says.
+    pub description: Description,
+    /// The start of a key, and its rest. Neither depends on the size.
+    pub(crate) parameters: Vec<Field>,
+    pub(crate) key: Vec<Field>,
+    pub(crate) tuples: IndexMap<String, Vec<String>>,
+    /// What the checks of a key are given and do not use.
+    unused_in_key: Vec<Name>,
+    pub(crate) usual: Arc<Shape>,
+    sizes: Mutex<HashMap<usize, Arc<Shape>>>,
+}
+
+impl Program {
+    /// Compiles the verifier at the size that the file states.
+    pub fn new(description: Description) -> Result<Self, Diagnostic> {
+        let verifier = sigsieve_sdl::Verifier::for_running(&description, None)?;
+        let checks = verifier.unrolled.key_check(&description)?;
+        let error =
+            |message| Diagnostic::error(Span::default(), message).within(&description.source);
+        let [parameters, key] = [Place::Parameters, Place::Key]
+            .map(|place| key_fields(&description, &verifier.unrolled, &checks, place));
+        let (parameters, key) = (parameters.map_err(error)?, key.map_err(error)?);
+        let usual =
+            Shape::new(&description, &verifier, None, [&parameters, &key]).map_err(error)?;
+        let is_list =
+            |size: &sigsieve_sdl::Size| size.list == "keys" || usual.lists_texts(&size.list);
+        if !description.size.as_ref().is_none_or(is_list) {
+            return Err(error(
+                "the list that sets the size must be `keys`, or an input that is a list of Str"
+                    .into(),
+            ));
+        }
+        Ok(Self {
+            description,
+            parameters,
+            key,
+            tuples: checks.tuples,
+            unused_in_key: checks.unused,
+            usual: usual.into(),
+            sizes: Mutex::default(),
+        })
+    }
+
+    /// The scheme's name.
+    pub fn name(&self) -> &str {
+        &self.description.name
+    }
+
+    /// The bytes of a public key.
+    pub fn key_bytes(&self) -> usize {
+        layout::length(self.parameters.iter().chain(&self.key))
+    }
+
+    /// Whether records have a list of keys.
+    pub fn lists_keys(&self) -> bool {
+        lists_keys(&self.description)
+    }
+
+    /// Whether a record has a message for each key, so that signers can add to it.
+    pub fn has_aggregates(&self) -> bool {
+        self.lists_keys()
+            && self.usual.message.first().is_some_and(|field| !field.name.indices.is_empty())
+    }
+
+    /// The inputs that a record's context holds.
+    pub fn context_names(&self) -> impl Iterator<Item = &str> {
+        self.usual.context.keys().map(|name| &**name)
+    }
+
+    /// The size that the file states, if records set it.
+    pub(crate) fn usual_size(&self) -> Option<usize> {
+        self.description
+            .size
+            .as_ref()
+            .map(|size| self.description.parameters[&size.parameter] as usize)
+    }
+
+    /// An upper estimate of the memory that a record takes in a batch, besides its own.
+    pub fn footprint(&self, record: &Record) -> usize {
+        let parts = Parts::of(record);
+        let lists = parts
+            .context
+            .iter()
+            .flat_map(|context| context.values.values())
+            .chain([&parts.keys, &parts.messages]);
+        let longest = lists.map(|list| list.as_slice().len()).max().unwrap_or(0).min(LONGEST_LIST);
+        let scale = self.usual_size().map_or(1, |usual| longest.div_ceil(usual.max(1)).max(1));
+        3 * parts.bytes() + scale * self.usual.parts() * BYTES_FOR_EACH_PART
+    }
+
+    /// The verifier for records of this size, or why there is none.
+    pub(crate) fn shape(&self, size: Option<usize>) -> Result<Arc<Shape>, String> {
+        let Some(size) = size.filter(|_| size != self.usual_size()) else {
+            return Ok(self.usual.clone());
+        };
+        let sizes = || self.sizes.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = sizes().get(&size) {
+            return Ok(known.clone());
+        }
+        let verifier = sigsieve_sdl::Verifier::for_running(&self.description, Some(size))
+            .map_err(|error| error.message().to_owned())?;
+        let shape = Arc::new(Shape::new(
+            &self.description,
+            &verifier,
+            Some(size),
+            [&self.parameters, &self.key],
+        )?);
+        let mut sizes = sizes();
+        if sizes.values().map(|shape| shape.tape.len()).sum::<usize>() > KEPT_INSTRUCTIONS {
+            sizes.clear();
+        }
+        Ok(sizes.entry(size).or_insert(shape).clone())
+    }
+
+    /// What a check of a key gets for a parameter.
+    pub(crate) fn key_argument(&self, name: &str, values: [&[Value]; 2]) -> Value {
+        let fields = self.parameters.iter().zip(values[0]).chain(self.key.iter().zip(values[1]));
+        argument(name, &self.tuples, &self.unused_in_key, &|variable| {
+            fields
+                .clone()
+                .filter(|(field, _)| &*field.name.variable == variable)
+                .map(|(field, value)| (&field.name, value))
+                .collect()
+        })
+    }
+}
+
+pub(crate) fn lists_keys(description: &Description) -> bool {
+    description.size.as_ref().is_some_and(|size| size.list == "keys")
+}
+
+/// An input's name within its key, and which of the record's keys that is.
+pub(crate) fn within_key(description: &Description, input: &Input) -> (Name, usize) {
+    let mut name = input.name.clone();
+    let entry = if input.place == Place::Key && lists_keys(description) {
+        name.indices.remove(0)
+    } else {
+        0
+    };
+    (name, entry as usize)
+}
+
+/// A key holds all that the verifier or a check of keys reads.
+fn key_fields(
+    description: &Description,
+    verifier: &Unrolled,
+    checks: &Unrolled,
+    place: Place,
+) -> Result<Vec<Field>, String> {
+    let verified = verifier.inputs.iter().map(|input| (within_key(description, input).0, input));
+    let mut fields: BTreeMap<Name, &Input> = BTreeMap::new();
+    for (name, input) in
+        verified.chain(checks.inputs.iter().map(|input| (input.name.clone(), input)))
+    {
+        let first = *fields.entry(name).or_insert(input);
+        if (first.ty, first.place) != (input.ty, input.place) {
+            return Err(format!(
+                "`{}` has one type or role in `func:verify`, and another in a check of keys",
+                input.name
+            ));
+        }
+    }
+    let mut fields: Vec<_> = fields.into_iter().filter(|(_, input)| input.place == place).collect();
+    fields.sort_by_key(|(_, input)| input.rank);
+    Ok(fields.into_iter().map(|(name, input)| Field { name, ty: input.ty }).collect())
+}
+
+/// A variable, put together from its `elements`. What nothing uses is pending.
+pub(crate) fn argument<'a>(
+    variable: &str,
+    tuples: &IndexMap<String, Vec<String>>,
+    unused: &[Name],
+    elements: &dyn Fn(&str) -> Vec<(&'a Name, &'a Value)>,
+) -> Value {
+    if let Some(members) = tuples.get(variable) {
+        return members.iter().map(|member| argument(member, tuples, unused, elements)).collect();
+    }
+    let mut whole = Value::Pending(0);
+    for name in unused.iter().filter(|name| &*name.variable == variable) {
+        *whole.place(&name.indices) = Value::Pending(0);
+    }
+    for (name, value) in elements(variable) {
+        *whole.place(&name.indices) = value.clone();
+    }
+    whole
+}
