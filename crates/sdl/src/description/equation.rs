@@ -63,7 +63,8 @@ pub(super) fn add_verifier(
 ) -> Result<()> {
     let (mut conditions, mut definitions): (Vec<_>, Vec<_>) =
         statements.into_iter().partition(|statement| first_condition(statement).is_some());
-    if description.functions.is_empty() {
+    // Placement adds these checks to a file of equations, which must keep its meaning.
+    if description.functions.keys().all(|name| matches!(&**name, "setupcheck" | "keycheck")) {
         read_as_mathematics(&mut definitions, &mut conditions, &mut description.remarks)?;
     }
     for definition in &definitions {

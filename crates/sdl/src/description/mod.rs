@@ -115,6 +115,7 @@ impl Description {
         }
         let mut remarks = Vec::new();
         let mut file = syntax::parse(&source.text, &mut remarks)?;
+        file.name_the_one_group();
         let mut description = Self {
             source,
             name: name(file.name.take())?,

@@ -3,6 +3,7 @@
 mod expression;
 mod lexer;
 mod lines;
+mod one_group;
 mod print;
 
 pub(crate) use lines::parse;
@@ -154,7 +155,7 @@ impl Expr {
 
 /// Defines the walks of the tree twice, for shared and for exclusive access.
 macro_rules! walks {
-    ($children:ident, $walk:ident, $parts:ident, $each:ident, $iter:ident, $($mut:tt)?) => {
+    ($children:ident, $walk:ident, $parts:ident, $each:ident, $iter:ident, [$($life:lifetime)?], $($mut:tt)?) => {
         impl Expr {
             pub(crate) fn $children(&$($mut)? self) -> Vec<&$($mut)? Self> {
                 match &$($mut)? self.kind {
@@ -192,7 +193,7 @@ macro_rules! walks {
         }
 
         /// Visits every statement in the order of the text.
-        pub(crate) fn $each(block: &$($mut)? [Statement], visit: &mut impl FnMut(&$($mut)? Statement)) {
+        pub(crate) fn $each<$($life)?>(block: &$($life)? $($mut)? [Statement], visit: &mut impl FnMut(&$($life)? $($mut)? Statement)) {
             for statement in block {
                 visit(statement);
                 statement.$parts().1.into_iter().for_each(|block| $each(block, visit));
@@ -201,8 +202,8 @@ macro_rules! walks {
     };
 }
 
-walks!(children, walk, parts, each_statement, iter,);
-walks!(children_mut, walk_mut, parts_mut, each_statement_mut, iter_mut, mut);
+walks!(children, walk, parts, each_statement, iter, ['a],);
+walks!(children_mut, walk_mut, parts_mut, each_statement_mut, iter_mut, [], mut);
 
 /// Visits every expression, inner ones first.
 pub(crate) fn each_expression(block: &[Statement], visit: &mut impl FnMut(&Expr)) {
