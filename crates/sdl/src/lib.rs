@@ -20,6 +20,7 @@ pub mod limits;
 mod machine;
 mod op;
 mod optimise;
+mod placement;
 mod remarks;
 mod syntax;
 mod unroll;
