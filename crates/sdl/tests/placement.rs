@@ -471,6 +471,41 @@ fn a_file_of_equations_keeps_its_inclusive_ranges() {
 }
 
 #[test]
+fn a_ring_checks_the_copies_of_one_key_at_a_time() {
+    let text = "setting := symmetric; l := 3; about := 'in G1'; public := A; signature := s
+        BEGIN :: count
+          l := len(keys); public_count := l
+        END :: count
+        latex
+          A := \\alpha
+        end
+        func verify
+          input := list{A, s}
+          output := e(s, A#0) == prod{i := 0, l} on e(A#i, A#i)
+        end";
+    let scheme = placed(text, false);
+    assert_eq!((&scheme.size, &scheme.settings.about), (&read(text).size, &Some("in G1".into())));
+    assert!(scheme.source.text.contains("A := \\alpha"));
+    assert_eq!(pairings(&scheme), 1);
+    let check = Unrolled::default().key_check(&scheme).unwrap();
+    let inputs = check.inputs.iter().map(|input| (input.name.to_string(), input.place));
+    assert_eq!(Vec::from_iter(inputs), [("A".into(), Place::Key), ("A_G2".into(), Place::Key)]);
+}
+
+#[test]
+fn an_accumulator_is_computed_in_both_groups() {
+    let sum = "F := g\nloop\nfor{i := 0, 3}\nF := F * g^H(concat{F, i}, ZR)\nend\nX := F^x";
+    let text = "setting := symmetric; constant := g; public := list{X, Z}; signature := s
+        func setup\ng := random(G1)\nend
+        func keygen\ninput := g; x := random(ZR)\nSUM\nZ := e(X, X)\nend
+        func sign\ninput := list{X, M}; s := X^H(M, ZR)\nend
+        func verify\ninput := list{X, Z, M, s}; output := e(s, X) == Z^H(M, ZR)\nend";
+    let scheme = placed(&text.replace("SUM", sum), false);
+    assert_signs(&scheme);
+    assert!(!Signed::new(&scheme).with_wrong("X", &[]).passes("keycheck"));
+}
+
+#[test]
 fn a_hash_cannot_be_in_both_groups() {
     let error = refusal(
         "setting := symmetric; public := X; signature := s
