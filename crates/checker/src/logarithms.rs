@@ -8,6 +8,8 @@
 //! A node of the whole batch must be `A + Σ f(z)` with one `f` for all signatures `z`. If it equals
 //! `Σ g(z)` for one signature and for two, then `f = g` and `A = 0`, so it does for any number.
 
+use std::cell::RefCell;
+
 use num_bigint::BigUint;
 
 use crate::{Flaw, Literal, Node, ensure, is_group};
@@ -33,12 +35,15 @@ pub(crate) struct Logarithms<'a> {
     order: BigUint,
     nodes: Vec<&'a Node>,
     values: Vec<Value>,
+    /// Drawn from the system many at a time, since each call is slow.
+    unused_draws: RefCell<Vec<[u8; 48]>>,
 }
 
 impl<'a> Logarithms<'a> {
     pub(crate) fn of(statement: &'a [Node], others: &'a [Node]) -> Result<Self, Flaw> {
         let order = BigUint::parse_bytes(ORDER, 16).expect("it is hex");
-        let mut this = Self { order, nodes: Vec::new(), values: Vec::new() };
+        let mut this =
+            Self { order, nodes: Vec::new(), values: Vec::new(), unused_draws: RefCell::default() };
         ensure(statement.len() + others.len() <= MOST_NODES, || "there are too many nodes".into())?;
         for (place, node) in statement.iter().chain(others).enumerate() {
             let is_typed =
@@ -157,9 +162,13 @@ impl<'a> Logarithms<'a> {
     }
 
     fn random(&self) -> BigUint {
-        let mut bytes = [0; 48];
-        getrandom::fill(&mut bytes).expect("the system's random source has failed");
-        BigUint::from_bytes_le(&bytes) % &self.order
+        let mut draws = self.unused_draws.borrow_mut();
+        if draws.is_empty() {
+            draws.resize(256, [0; 48]);
+            getrandom::fill(draws.as_flattened_mut())
+                .expect("the system's random source has failed");
+        }
+        BigUint::from_bytes_le(&draws.pop().expect("it was just filled")) % &self.order
     }
 
     fn over_batch(&self, [first, second]: &Pair) -> Pair {

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use sigsieve::{Reader, Record, Scheme};
+use sigsieve::{Builder, Reader, Record, Scheme};
 
 use crate::input::Inputs;
+use crate::key_file::{self, Secret};
 use crate::options::{Rules, Spelling};
 use crate::report_line::Line;
 use crate::{Console, Status, record_line};
@@ -18,6 +19,10 @@ pub(crate) struct Arguments {
 
     #[command(flatten)]
     rules: Rules,
+
+    /// The aggregator's secret key file, in a scheme such as shao whose aggregates are sealed
+    #[arg(long, value_name = "FILE")]
+    key: Option<PathBuf>,
 
     /// An id for the new record
     #[arg(long)]
@@ -33,10 +38,20 @@ struct Gathered {
     keys: Vec<Vec<u8>>,
     messages: Vec<Vec<u8>>,
     signatures: Vec<Vec<u8>>,
+    /// Those of a scheme in SDL, which joins them itself.
+    whole: Vec<Record>,
     bytes: usize,
 }
 
 impl Gathered {
+    fn add_whole(&mut self, record: &Record) -> Result<()> {
+        for part in record.keys().chain(record.messages()).chain([record.signature()]) {
+            self.counted(part.into())?;
+        }
+        self.whole.push(record.clone());
+        Ok(())
+    }
+
     fn add(&mut self, record: &Record) -> Result<()> {
         let mut keys = record.keys();
         let keys_for_each = keys.len() / record.messages().len();
@@ -87,10 +102,24 @@ impl Arguments {
     /// One bad signature would spoil the aggregate and could no longer be found, so all are
     /// verified first.
     pub(crate) fn run(self, console: &mut Console<'_>) -> Result<Status> {
-        let (inputs, encoding) = (Inputs::new(self.files)?, self.spelling.encoding());
-        let verifier = self.rules.builder().build()?;
-        let (mut scheme, mut gathered, mut all_valid) =
-            (self.rules.scheme.clone(), Gathered::default(), true);
+        let (inputs, encoding) = (Inputs::new(self.files.clone())?, self.spelling.encoding());
+        let (aggregator, mut scheme) =
+            match self.key.as_deref().map(key_file::read_secret).transpose()? {
+                None => (None, self.rules.scheme.clone()),
+                Some(Secret::Sdl(signer)) => {
+                    let of_parts = signer.scheme_of_parts()?;
+                    let is_fitting =
+                        |wanted: &Scheme| *wanted == of_parts || *wanted == signer.scheme();
+                    ensure!(
+                        self.rules.scheme.iter().all(is_fitting),
+                        "--key is of another scheme than --scheme"
+                    );
+                    (Some(signer), Some(of_parts))
+                }
+                Some(key) => bail!("{} has no aggregators", key.scheme()),
+            };
+        let verifier = scheme.iter().fold(self.rules.builder(), Builder::scheme).build()?;
+        let (mut gathered, mut all_valid) = (Gathered::default(), true);
         for report in inputs.verify(&verifier, &Reader::new().encoding(encoding), None) {
             let report = report.map_err(|error| inputs.unreadable(&error))?;
             let Some(record) = report.record().filter(|_| report.verdict().is_valid()) else {
@@ -111,23 +140,33 @@ impl Arguments {
             {
                 bail!("{scheme} has no aggregates");
             }
-            gathered.add(record)?;
+            match scheme.as_ref().and_then(Scheme::sdl) {
+                Some(_) => gathered.add_whole(record)?,
+                None => gathered.add(record)?,
+            }
         }
         if !all_valid {
             writeln!(console.err, "sigsieve: not every record is valid, so none was aggregated")
                 .ok();
             return Ok(Status::NotAllValid);
         }
-        let scheme =
-            scheme.filter(|_| !gathered.keys.is_empty()).with_context(|| inputs.no_records())?;
-        let record = gathered.into_record(&scheme)?;
+        let scheme = scheme.filter(|_| gathered.bytes > 0).with_context(|| inputs.no_records())?;
+        let record = match (aggregator, scheme.sdl()) {
+            (Some(aggregator), _) => aggregator.aggregate(&gathered.whole)?,
+            (None, Some(_)) => sigsieve::aggregate_records(&scheme, &gathered.whole)?,
+            (None, None) => self.checked(gathered.into_record(&scheme)?)?,
+        };
+        writeln!(console.out, "{}", record_line::format(self.id.as_deref(), &record, encoding)?)?;
+        Ok(Status::Success)
+    }
+
+    fn checked(&self, record: Record) -> Result<Record> {
         // Whether the keys are proven is for the reader of the aggregate to say.
         if let Some(detail) =
             self.rules.builder().keys_proven(true).build()?.verify_one(&record).detail()
         {
             bail!("the aggregate would be malformed: {detail}");
         }
-        writeln!(console.out, "{}", record_line::format(self.id.as_deref(), &record, encoding)?)?;
-        Ok(Status::Success)
+        Ok(record)
     }
 }

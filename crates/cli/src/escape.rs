@@ -34,6 +34,11 @@ impl Display for Plain<'_> {
     }
 }
 
+/// Writes a message of several lines to standard error, where a failure has nowhere to be told.
+pub(crate) fn write_lines(text: &str, err: &mut dyn std::io::Write) {
+    text.split_terminator('\n').try_for_each(|line| writeln!(err, "{}", Plain(line))).ok();
+}
+
 /// A JSON string. Unlike the usual writers, it also escapes DEL, C1 controls and direction marks.
 pub(crate) struct Quoted<'a>(pub(crate) &'a str);
 

@@ -115,3 +115,8 @@ pub(crate) fn read_whole(path: &Path, limit: usize, buffer: &mut Vec<u8>) -> io:
     }
     Ok(())
 }
+
+/// The text of a small file in UTF-8, or in UTF-16 with its mark.
+pub(crate) fn text(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}

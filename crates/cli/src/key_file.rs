@@ -1,7 +1,8 @@
 //! Files that hold a key. No error here quotes a file's contents.
 //!
 //! A secret key file is one line of JSON:
-//! `{"format":"sigsieve-secret-key","version":1,"scheme":NAME,"secret":HEX}`.
+//! `{"format":"sigsieve-secret-key","version":1,"scheme":NAME,"secret":HEX}`. One of a scheme in SDL
+//! has `public` too, and is read by the library.
 
 use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
@@ -9,16 +10,18 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
-use sigsieve::{Encoding, Scheme, SecretKey};
+use sigsieve::{Encoding, Scheme, SecretKey, Signer};
 use zeroize::Zeroizing;
 
 use crate::input::read_whole;
 
 const FORMAT: &str = "sigsieve-secret-key";
+const SETUP_FORMAT: &str = "sigsieve-setup";
 const VERSION: u64 = 1;
 /// A compressed point of K-163.
 const SHORTEST_KEY: usize = 22;
-const LONGEST_FILE: usize = 1 << 16;
+/// A key of a scheme of one's own holds its description.
+const LONGEST_FILE: usize = 8 << 20;
 
 /// Writes a new file that only its owner can read. An existing file, or link, is left alone.
 pub(crate) fn write_secret(path: &Path, key: &SecretKey) -> Result<()> {
@@ -46,7 +49,8 @@ pub(crate) fn write_secret(path: &Path, key: &SecretKey) -> Result<()> {
 
 /// The contents, in a buffer that never has to move and so leaves no copy.
 fn read(path: &Path) -> io::Result<Zeroizing<Vec<u8>>> {
-    let mut contents = Zeroizing::new(Vec::with_capacity(2 * LONGEST_FILE));
+    let room = fs::metadata(path).map_or(0, |file| file.len() as usize);
+    let mut contents = Zeroizing::new(Vec::with_capacity(room.clamp(1 << 17, LONGEST_FILE) + 64));
     read_whole(path, LONGEST_FILE, &mut contents).map(|()| contents)
 }
 
@@ -54,35 +58,53 @@ fn without_mark(contents: &[u8]) -> &[u8] {
     contents.strip_prefix(b"\xef\xbb\xbf").unwrap_or(contents).trim_ascii()
 }
 
-/// Whether this is one of our secret key files, or a private key in PEM.
+/// Whether this is one of our secret key files or setups, or a private key in PEM.
 pub(crate) fn holds_secret(contents: &[u8]) -> bool {
     let text = str::from_utf8(without_mark(contents)).unwrap_or_default();
-    is_ours(contents) || text.starts_with("-----BEGIN ") && text.contains("PRIVATE KEY-----")
+    format_of(contents).is_some_and(|format| [FORMAT, SETUP_FORMAT].contains(&format))
+        || text.starts_with("-----BEGIN ") && text.contains("PRIVATE KEY-----")
 }
 
-fn is_ours(contents: &[u8]) -> bool {
+fn format_of(contents: &[u8]) -> Option<&str> {
     #[derive(Deserialize)]
     struct Header<'a> {
         format: &'a str,
     }
-    serde_json::from_slice(without_mark(contents))
-        .is_ok_and(|header: Header<'_>| header.format == FORMAT)
+    serde_json::from_slice(without_mark(contents)).ok().map(|header: Header<'_>| header.format)
 }
 
-pub(crate) fn read_secret(path: &Path) -> Result<SecretKey> {
+pub(crate) enum Secret {
+    Standard(SecretKey),
+    Sdl(Box<Signer>),
+}
+
+impl Secret {
+    pub(crate) fn scheme(&self) -> Scheme {
+        match self {
+            Self::Standard(key) => key.scheme().clone(),
+            Self::Sdl(signer) => signer.scheme(),
+        }
+    }
+}
+
+pub(crate) fn read_secret(path: &Path) -> Result<Secret> {
     #[derive(Deserialize)]
     struct Version {
         version: u64,
     }
     #[derive(Deserialize)]
     struct Version1<'a> {
-        scheme: &'a str,
+        scheme: String,
+        public: Option<serde::de::IgnoredAny>,
         secret: &'a str,
     }
     // The argument may be a secret that was taken for a file name, so it is not repeated either.
     let contents = read(path).context("cannot read the file given as --key")?;
     let name = path.display();
-    ensure!(is_ours(&contents), "{name} is not a secret key file; `sigsieve keygen` makes one");
+    ensure!(
+        format_of(&contents) == Some(FORMAT),
+        "{name} is not a secret key file; `sigsieve keygen` makes one"
+    );
     let damaged = || anyhow!("the secret key file {name} is damaged");
     let Version { version } =
         serde_json::from_slice(without_mark(&contents)).map_err(|_| damaged())?;
@@ -90,17 +112,20 @@ pub(crate) fn read_secret(path: &Path) -> Result<SecretKey> {
         version == VERSION,
         "{name} has format version {version}, and this sigsieve reads version {VERSION}"
     );
-    let Version1 { scheme, secret } =
+    let Version1 { scheme, public, secret } =
         serde_json::from_slice(without_mark(&contents)).map_err(|_| damaged())?;
+    if public.is_some() {
+        return Ok(Secret::Sdl(Signer::open(path)?.into()));
+    }
     let scheme: Scheme =
         scheme.parse().map_err(|_| anyhow!("{name} is a key of an unknown scheme"))?;
     let mut buffer = Zeroizing::new(vec![0; secret.len()]);
     let secret = base16ct::mixed::decode(secret, &mut buffer).map_err(|_| damaged())?;
-    SecretKey::from_bytes(scheme, secret).with_context(damaged)
+    SecretKey::from_bytes(scheme, secret).map(Secret::Standard).with_context(damaged)
 }
 
 /// A public key, given as itself or as a file that holds it: encoded, as PEM, or in a file as DER.
-pub(crate) fn read_public(argument: &Path, encoding: Encoding) -> Result<Vec<u8>> {
+pub(crate) fn read_public(argument: &Path, flag: &str, encoding: Encoding) -> Result<Vec<u8>> {
     let decode = |text: &str| {
         // PEM may have a description before it.
         let pem = text.find("-----BEGIN ").map(|start| text[start..].into());
@@ -110,10 +135,11 @@ pub(crate) fn read_public(argument: &Path, encoding: Encoding) -> Result<Vec<u8>
     if let Some(key) = argument.to_str().and_then(decode).filter(|key| key.len() >= SHORTEST_KEY) {
         return Ok(key);
     }
-    let contents = read(argument)
-        .context("--key is no key in this encoding (--encoding), nor a readable file")?;
+    let contents = read(argument).with_context(|| {
+        format!("{flag} is no key in this encoding (--encoding), nor a readable file")
+    })?;
     let name = argument.display();
-    ensure!(!holds_secret(&contents), "{name} holds a secret key; --key takes the public key");
+    ensure!(!holds_secret(&contents), "{name} holds a secret key; {flag} takes the public key");
     let key = str::from_utf8(without_mark(&contents)).ok().and_then(decode);
     // DER, as `openssl` writes it, starts with a sequence, and its object identifiers are not text.
     let der =

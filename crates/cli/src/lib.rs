@@ -2,6 +2,8 @@
 
 mod aggregate;
 mod bench;
+mod check_proof;
+mod compile;
 mod escape;
 mod input;
 mod key_file;
@@ -16,6 +18,7 @@ mod report_line;
 mod sample;
 mod schemes;
 mod serve;
+mod setup;
 mod sign;
 mod split;
 mod tally;
@@ -69,12 +72,18 @@ enum Command {
     Serve(serve::Arguments),
     /// Print made-up records to verify
     Sample(sample::Arguments),
+    /// Run a scheme's setup, write it to a file, and print its public parameters
+    Setup(setup::Arguments),
     /// Write a new secret key to a file, and print its public key
     Keygen(keygen::Arguments),
     /// Sign a message, and print the record
     Sign(sign::Arguments),
     /// Join valid records into one record with one signature
     Aggregate(aggregate::Arguments),
+    /// Derive a batch verifier and its proof from a scheme's equations
+    Compile(compile::Arguments),
+    /// Check a certificate that `compile` wrote
+    CheckProof(check_proof::Arguments),
     /// List the schemes
     Schemes(schemes::Arguments),
     /// Run an experiment on this machine
@@ -90,9 +99,7 @@ pub fn run(arguments: impl IntoIterator<Item: Into<OsString> + Clone>, console: 
         Ok(program) => program.command.run(&mut Console { out: &mut out, err, interactive }),
         Err(usage) if usage.use_stderr() => {
             // The message may repeat an argument, and a shell makes arguments of file names.
-            for line in usage.render().to_string().split_terminator('\n') {
-                writeln!(err, "{}", escape::Plain(line)).ok();
-            }
+            escape::write_lines(&usage.render().to_string(), err);
             return COULD_NOT_DO_THE_JOB;
         }
         Err(help) => write!(out, "{}", help.render()).map(|()| Status::Success).map_err(Into::into),
@@ -100,6 +107,14 @@ pub fn run(arguments: impl IntoIterator<Item: Into<OsString> + Clone>, console: 
     let flushed = out.flush();
     match result.and_then(|status| Ok(flushed.map(|()| status)?)) {
         Ok(status) => status as u8,
+        Err(error)
+            if error
+                .downcast_ref::<sigsieve::Error>()
+                .is_some_and(|error| error.kind() == sigsieve::ErrorKind::Description) =>
+        {
+            escape::write_lines(&error.to_string(), err);
+            COULD_NOT_DO_THE_JOB
+        }
         Err(error) => {
             // A reader that has gone away, such as `head`, wants no message.
             if error
@@ -118,9 +133,12 @@ impl Command {
         match self {
             Self::Verify(arguments) => return arguments.run(console),
             Self::Aggregate(arguments) => return arguments.run(console),
+            Self::CheckProof(arguments) => return arguments.run(console),
+            Self::Compile(arguments) => arguments.run(console)?,
+            Self::Setup(arguments) => arguments.run(console)?,
             Self::Serve(arguments) => arguments.run(console.err)?,
             Self::Bench(experiment) => experiment.run(console)?,
-            Self::Sample(arguments) => arguments.run(console.out)?,
+            Self::Sample(arguments) => arguments.run(console)?,
             Self::Keygen(arguments) => arguments.run(console)?,
             Self::Sign(arguments) => arguments.run(console.out)?,
             Self::Schemes(arguments) => arguments.run(console.out)?,

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
-use sigsieve::{Encoding, KeyTable, Method, Verifier};
+use sigsieve::{Encoding, KeyTable, Method, Scheme, Verifier};
 
 use crate::key_file;
-use crate::options::{EcdsaRules, Rules, Strength, parse_size};
+use crate::options::{self, EcdsaRules, Rules, Strength, parse_size};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum MethodName {
@@ -43,6 +43,9 @@ pub(crate) struct Policy {
     /// A file of the only public keys that count, which records can name by key_id
     #[arg(long, value_name = "FILE", conflicts_with = "key")]
     keys: Option<PathBuf>,
+
+    #[command(flatten)]
+    context: options::Context,
 
     /// Verify proofs of possession: records with a key and a signature, and no message
     #[arg(long)]
@@ -86,9 +89,9 @@ impl Policy {
         };
         let mut builder =
             self.ecdsa.apply(self.rules.builder()).allow_weak(self.strength.allow_weak);
-        builder = builder.possession(self.possession).method(method);
+        builder = self.context.pin(builder).possession(self.possession).method(method);
         if let Some(key) = &self.key {
-            builder = builder.key(key_file::read_public(key, encoding)?);
+            builder = builder.key(key_file::read_public(key, "--key", encoding)?);
         }
         if let Some(path) = &self.keys {
             let read = || anyhow::Ok(KeyTable::read(File::open(path)?, encoding)?);
@@ -98,6 +101,10 @@ impl Policy {
         }
         let verifier =
             builder.threads(self.threads.unwrap_or(0) as usize).memory(self.memory).build()?;
+        options::print_remarks(
+            self.rules.scheme.iter().flat_map(Scheme::remarks).collect(),
+            warnings,
+        );
         if let Some(warning) = self.rules.warning() {
             writeln!(warnings, "sigsieve: warning: {warning}").ok();
         }

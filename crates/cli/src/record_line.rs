@@ -33,6 +33,18 @@ pub(crate) fn format(id: Option<&str>, record: &Record, encoding: Encoding) -> R
             _ => write!(line, r#""{name}s":["{}"],"#, values.join(r#"",""#))?,
         }
     }
+    let entry = |(name, values): (&str, Vec<&str>)| {
+        let values: Vec<_> = values.into_iter().map(|value| Quoted(value).to_string()).collect();
+        if let [value] = &values[..] {
+            format!("{}:{value}", Quoted(name))
+        } else {
+            format!("{}:[{}]", Quoted(name), values.join(","))
+        }
+    };
+    let context: Vec<_> = record.context().map(entry).collect();
+    if !context.is_empty() {
+        write!(line, r#""context":{{{}}},"#, context.join(","))?;
+    }
     write!(line, r#""signature":"{}""#, encode(record.signature()))?;
     if let Some(recovery) = record.recovery() {
         write!(line, r#","recovery":{recovery}"#)?;

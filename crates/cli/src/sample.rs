@@ -1,16 +1,14 @@
 //! `sigsieve sample`. Everything follows from the seed, so the keys are no secret.
 
-use std::io::Write;
-
 use anyhow::{Context, Result};
 use clap::builder::PossibleValuesParser;
 use clap::{ArgGroup, Args};
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
-use sigsieve::{Encoding, SampleKey, Scheme};
+use sigsieve::{Encoding, Record, SampleKey, Scheme};
 
-use crate::options::Spelling;
-use crate::record_line;
+use crate::options::{Spelling, parse_scheme, print_remarks};
+use crate::{Console, record_line};
 
 const MESSAGE_BYTES: usize = 100;
 /// Records that are signed between two writes.
@@ -62,7 +60,7 @@ pub(crate) struct Arguments {
     workload: Option<String>,
 
     /// Distinct messages of this scheme
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME|FILE.sdl", value_parser = parse_scheme)]
     scheme: Option<Scheme>,
 
     /// How many keys sign them [default: 1]
@@ -107,6 +105,8 @@ struct Sampler {
     messages: u64,
     has_hints: bool,
     encoding: Encoding,
+    /// For a scheme in SDL, which has its own way to choose signers and to spoil a signature.
+    in_sdl: Option<sigsieve::Sampler>,
 }
 
 impl Sampler {
@@ -132,6 +132,18 @@ impl Sampler {
     }
 
     fn line(&self, index: u64, is_bad: bool, kept: &[SampleKey]) -> Result<String> {
+        let topic = self.choose(self.messages, "topic", index);
+        let blocks = (0..4).flat_map(|block| self.random("message", 4 * topic + block));
+        let message: Vec<_> = blocks.take(MESSAGE_BYTES).collect();
+        let record = match &self.in_sdl {
+            Some(sampler) => sampler.record(index, &message, is_bad)?,
+            None => self.record(index, message, is_bad, kept),
+        };
+        let id = format!("{}-{}", if is_bad { "bad" } else { "ok" }, index + 1);
+        record_line::format(Some(&id), &record, self.encoding)
+    }
+
+    fn record(&self, index: u64, message: Vec<u8>, is_bad: bool, kept: &[SampleKey]) -> Record {
         let derived;
         let signer = self.choose(self.signers, "signer", index);
         let key = match kept.get(signer as usize) {
@@ -141,31 +153,31 @@ impl Sampler {
                 &derived
             }
         };
-        let topic = self.choose(self.messages, "topic", index);
-        let blocks = (0..4).flat_map(|block| self.random("message", 4 * topic + block));
-        let message: Vec<_> = blocks.take(MESSAGE_BYTES).collect();
-        let record = match is_bad {
+        match is_bad {
             true => key
                 .signed_record(&self.random("forgery", index), self.has_hints)
                 .with_message(message),
             false => key.signed_record(&message, self.has_hints),
-        };
-        let id = format!("{}-{}", if is_bad { "bad" } else { "ok" }, index + 1);
-        record_line::format(Some(&id), &record, self.encoding)
+        }
     }
 }
 
 impl Arguments {
-    pub(crate) fn run(self, out: &mut dyn Write) -> Result<()> {
+    pub(crate) fn run(self, console: &mut Console<'_>) -> Result<()> {
         let workload =
             WORKLOADS.into_iter().find(|known| Some(known.name) == self.workload.as_deref());
-        let scheme = match workload {
+        let scheme: Scheme = match workload {
             Some(workload) => workload.scheme.parse()?,
             None => self.scheme.context("no scheme")?,
         };
         let Workload { signers, messages, has_hints, .. } =
             workload.unwrap_or(Workload::new("", "", self.signers.unwrap_or(1)));
+        print_remarks(scheme.remarks(), console.err);
         let sampler = Sampler {
+            in_sdl: scheme
+                .sdl()
+                .map(|_| sigsieve::Sampler::new(&scheme, self.seed, signers))
+                .transpose()?,
             seed: self.seed,
             scheme,
             signers,
@@ -173,7 +185,11 @@ impl Arguments {
             has_hints: has_hints || self.hints,
             encoding: self.spelling.encoding(),
         };
-        let kept = if signers < self.count.min(KEPT_KEYS) { signers } else { 0 };
+        let kept = if sampler.in_sdl.is_none() && signers < self.count.min(KEPT_KEYS) {
+            signers
+        } else {
+            0
+        };
         let kept: Vec<_> = (0..kept).into_par_iter().map(|signer| sampler.key(signer)).collect();
 
         let mut bad_left = (self.bad * self.count as f64).round() as u64;
@@ -189,7 +205,7 @@ impl Arguments {
             let lines =
                 chunk.into_par_iter().map(|(index, is_bad)| sampler.line(index, is_bad, &kept));
             for line in lines.collect::<Result<Vec<_>>>()? {
-                writeln!(out, "{line}")?;
+                writeln!(console.out, "{line}")?;
             }
         }
         Ok(())

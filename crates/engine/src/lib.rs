@@ -29,7 +29,7 @@ mod weights;
 pub use claims::{ClaimId, Claims, Elements, Exponent, Factor, Id, Targets, Term};
 pub use decide::{Engine, Outcome};
 pub use key_cache::{KeyCache, ResolvedKeys};
-pub use record::{Context, Parts, Record, Values};
+pub use record::{Context, Parts, Pins, Record, Texts, Values};
 pub use scheme::PairingScheme;
 pub use search::{Price, Searcher, Tests};
 pub use verdict::{Failure, Reason, Verdict, bad_signature, quote, reject};

@@ -35,16 +35,33 @@ impl Values {
     }
 }
 
+/// Names, each with its UTF-8 text or its list of texts, which only a scheme knows how to read.
+pub type Texts = BTreeMap<Box<str>, Values>;
+
+/// What a record may leave out, and may not differ from.
+#[derive(Clone, Debug, Default)]
+pub struct Pins {
+    /// The only key that counts.
+    pub key: Option<Vec<u8>>,
+    /// Values of the context.
+    pub context: Texts,
+}
+
 /// A scheme's further inputs.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Context {
-    /// Each as UTF-8 text, or a list of texts, which only its scheme knows how to read.
-    pub values: BTreeMap<Box<str>, Values>,
+    /// The inputs.
+    pub values: Texts,
     /// Why the field could not be read. It counts only in a scheme that has a context.
     pub fault: Option<Verdict>,
 }
 
 impl Context {
+    /// The values, the entries of lists included.
+    pub fn count(&self) -> usize {
+        self.values.values().map(|values| values.as_slice().len().max(1)).sum()
+    }
+
     /// The bytes of all names and values.
     pub fn bytes(&self) -> usize {
         let bytes = |values: &Values| values.as_slice().iter().map(Vec::len).sum::<usize>();

@@ -1,16 +1,10 @@
 //! A context holds text. Its scheme says what each text is.
 
-use std::collections::BTreeMap;
-
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
-use sigsieve_engine::Values;
 use sigsieve_sdl::Type;
 
 use crate::layout::fixed_length;
-
-/// Each name with its text, or its list of texts.
-pub type Texts = BTreeMap<Box<str>, Values>;
 
 /// The bytes of the element that a text stands for. The length tells hex from base64.
 pub(crate) fn parse(ty: Type, text: &[u8]) -> Option<Vec<u8>> {

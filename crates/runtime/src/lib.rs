@@ -23,14 +23,14 @@ mod tape;
 mod tests;
 mod verifier;
 
-pub use context::Texts;
 pub use keys::KeyCache;
 pub use measure::measure_costs;
 pub use program::{LONGEST_LIST, Program};
 pub use sample::Sampler;
 pub use secrets::{Secrets, Setup};
 pub use signer::{Draft, Signer, State};
-pub use verifier::{Pins, Verifier};
+use sigsieve_engine::{Pins, Texts};
+pub use verifier::Verifier;
 
 /// A sentence that says what could not be done. It never shows a secret.
 pub type Refusal = String;

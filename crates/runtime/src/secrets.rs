@@ -122,7 +122,9 @@ fn read(bytes: &mut &[u8], depth: usize) -> Option<Value> {
     let [tag] = *take(bytes)?;
     let data = match KINDS.get(usize::from(tag)) {
         None if tag == LIST && depth <= limits::NESTING => {
-            return (0..u32::from_be_bytes(*take(bytes)?)).map(|_| read(bytes, depth + 1)).collect();
+            return (0..u32::from_be_bytes(*take(bytes)?))
+                .map(|_| read(bytes, depth + 1))
+                .collect();
         }
         None => return (tag == GAP).then_some(Value::Nothing),
         Some(Type::Bool) => return Some(Value::Bool(*take(bytes)? != [0])),
@@ -163,7 +165,8 @@ impl Program {
                 || self.usual.context.contains_key(name))
     }
 
-    fn is_in_key(&self, name: &str) -> bool {
+    /// Whether a variable is public: a part of a key, or a tuple that the verifier unpacks.
+    pub fn is_in_key(&self, name: &str) -> bool {
         self.tuples.contains_key(name)
             || self.parameters.iter().chain(&self.key).any(|field| &*field.name.variable == name)
     }

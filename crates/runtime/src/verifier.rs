@@ -16,16 +16,7 @@ use crate::decode::Decoding;
 use crate::element::Value;
 use crate::inputs::Inputs;
 use crate::keys::Key;
-use crate::{KeyCache, Program, Refusal, Texts, context};
-
-/// What a record may leave out, and may not differ from.
-#[derive(Clone, Debug, Default)]
-pub struct Pins {
-    /// The only key that counts.
-    pub key: Option<Vec<u8>>,
-    /// Values of the context.
-    pub context: Texts,
-}
+use crate::{KeyCache, Pins, Program, Refusal, Texts, context};
 
 /// Verifies the records of one scheme.
 pub struct Verifier {

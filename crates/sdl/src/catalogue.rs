@@ -25,11 +25,8 @@ pub const FILES: [(&str, &str); 13] = files!(
     "hw-vrf"
 );
 
-/// The scheme of this name.
-pub fn description(name: &str) -> Option<Description> {
-    let (name, text) = FILES.into_iter().find(|(known, _)| *known == name)?;
-    Some(
-        Description::read(Source::new(&format!("{name}.sdl"), text))
-            .expect("the tests compile every file"),
-    )
+/// The scheme at this place of [`FILES`].
+pub fn description(place: usize) -> Description {
+    let (name, text) = FILES[place];
+    Description::read(Source::new(name, text)).expect("the tests compile every file")
 }

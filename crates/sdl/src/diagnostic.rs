@@ -156,6 +156,11 @@ impl Diagnostic {
         &self.0.message
     }
 
+    /// What it suggests.
+    pub fn fix(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
     /// The line that it points at, from 1.
     pub fn line(&self) -> Option<usize> {
         let source = self.0.source.as_ref().filter(|_| self.0.span != Span::default())?;

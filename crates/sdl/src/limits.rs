@@ -10,3 +10,8 @@ pub const TERMS: usize = 1_000_000;
 pub const INTEGER_BITS: u32 = 126;
 /// The bytes of a domain separation tag's own part.
 pub const TAG_BYTES: usize = 200;
+
+/// Runs one level of a recursion. Unoptimised, the deepest that is allowed outgrows a thread's stack.
+pub(crate) fn with_stack<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(128 << 10, 2 << 20, level)
+}

@@ -6,13 +6,13 @@ use std::thread;
 use sigsieve_arith::Threads;
 use sigsieve_bls::Family;
 use sigsieve_ecdsa::{self as ecdsa, Algorithm};
-use sigsieve_engine::{Engine, Searcher};
+use sigsieve_engine::{Engine, Pins, Searcher, Texts, Values};
 
 use crate::key_table::KnownKeys;
 use crate::memory::{Budget, DEFAULT_BYTES, LEAST_BYTES};
 use crate::routing::Router;
 use crate::scheme::{Kind, check_dst};
-use crate::{Error, ErrorKind, KeyTable, Scheme, SignatureFormat, Verifier};
+use crate::{AsScheme, Error, ErrorKind, KeyTable, Scheme, SignatureFormat, Verifier, sdl};
 
 /// More than any machine has cores, and few enough to start.
 const MOST_THREADS: usize = 1024;
@@ -28,7 +28,8 @@ pub enum Method {
     /// The fastest way for the records at hand.
     #[default]
     Auto,
-    /// The scheme's plain definition, one record at a time, with no cache and no randomness.
+    /// The scheme's plain definition, one record at a time, with no weights. It has no cache either, but
+    /// for the keys of the schemes in SDL.
     Each,
     /// Square roots, and every choice of signs.
     N,
@@ -80,7 +81,8 @@ impl Method {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Builder {
-    scheme: Option<String>,
+    scheme: Option<Result<Scheme, Error>>,
+    context: Texts,
     bls: sigsieve_bls::Settings,
     ecdsa: ecdsa::Settings,
     allow_weak: bool,
@@ -95,6 +97,7 @@ impl Builder {
     pub(crate) fn new() -> Self {
         Self {
             scheme: None,
+            context: Texts::new(),
             bls: Default::default(),
             ecdsa: Default::default(),
             allow_weak: false,
@@ -107,8 +110,8 @@ impl Builder {
     }
 
     /// Pins the scheme. Records may then leave it out, and one that names another is malformed.
-    pub fn scheme(mut self, name: impl AsRef<str>) -> Self {
-        self.scheme = Some(name.as_ref().into());
+    pub fn scheme(mut self, scheme: impl AsScheme) -> Self {
+        self.scheme = Some(scheme.as_scheme());
         self
     }
 
@@ -125,6 +128,22 @@ impl Builder {
     /// record that holds any other is malformed. The table's memory is not counted.
     pub fn keys(mut self, keys: KeyTable) -> Self {
         self.keys = Some(keys);
+        self
+    }
+
+    /// Pins a value of the context, such as an identity or a period. Records may then leave it out.
+    /// One that has another, or whose scheme has no such input, is malformed.
+    pub fn context(mut self, name: &str, value: impl Into<String>) -> Self {
+        self.context.insert(name.into(), Values::One(value.into().into()));
+        self
+    }
+
+    /// The same for a list, such as a ring of identities. Its order counts.
+    pub fn context_list(mut self, name: &str, list: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.context.insert(
+            name.into(),
+            Values::List(list.into_iter().map(|text| text.into().into()).collect()),
+        );
         self
     }
 
@@ -230,7 +249,7 @@ impl Builder {
     /// If the scheme is unknown or weak, the pinned key is no valid key of it, a setting is out of
     /// range or does not fit the scheme, or the threads cannot be started.
     pub fn build(mut self) -> Result<Verifier, Error> {
-        let pinned: Option<Scheme> = self.scheme.as_deref().map(str::parse).transpose()?;
+        let pinned = self.scheme.transpose()?;
         self.bls.tag = self.bls.tag.map(check_dst).transpose()?;
         if self.memory < LEAST_BYTES {
             return Err(Error::new(
@@ -252,6 +271,7 @@ impl Builder {
             allow_weak: self.allow_weak,
             possession: self.bls.possession,
             keys: self.keys.map(KnownKeys::new),
+            context: self.context.clone(),
         };
         if let Some(scheme) = &router.pinned {
             router.admit(scheme).map_err(|(_, message)| Error::new(ErrorKind::Setting, message))?;
@@ -271,7 +291,22 @@ impl Builder {
             budget.tables,
             threads.clone(),
         );
-        check_pinned_key(&router, &family, &ecdsa)?;
+        if router.schemes().next().is_none() {
+            return Err(Error::new(
+                ErrorKind::Setting,
+                "no scheme has the pinned context; --scheme shows why one has not",
+            ));
+        }
+        let written_in_sdl =
+            router.schemes().filter_map(|scheme| scheme.as_sdl().cloned()).collect();
+        let sdl = sdl::Verifiers::new(
+            written_in_sdl,
+            Pins { key: self.bls.key.clone(), context: self.context },
+            budget.cache,
+        );
+        if let Some(key) = &self.bls.key {
+            check_pinned_key(key, &router, &family, &ecdsa, &sdl)?;
+        }
         let bls = router.schemes().filter_map(|scheme| scheme.bls());
         let (suites, mut bls): (_, Vec<_>) =
             bls.filter_map(|suite| Some((suite, family.verifier(suite)?))).unzip();
@@ -283,6 +318,7 @@ impl Builder {
             suites,
             bls,
             ecdsa,
+            sdl,
             method: self.method,
             budget,
             engine,
@@ -292,21 +328,34 @@ impl Builder {
 }
 
 /// A key that no scheme accepts would make every record malformed, so it is an error at once.
-fn check_pinned_key(router: &Router, bls: &Family, ecdsa: &ecdsa::Verifier) -> Result<(), Error> {
+fn check_pinned_key(
+    key: &[u8],
+    router: &Router,
+    bls: &Family,
+    ecdsa: &ecdsa::Verifier,
+    sdl: &sdl::Verifiers,
+) -> Result<(), Error> {
     let problem = |scheme: &Scheme| match scheme.0 {
         Kind::Bls(suite) => bls.check_pinned_key(suite).err(),
         Kind::Ecdsa(suite) => ecdsa.check_pinned_key(suite.curve).err(),
+        Kind::Sdl(ref scheme) => {
+            sdl.check_key(sdl.schemes.iter().position(|known| known == scheme)?, key).err()
+        }
     };
     let Some(mut problems) =
         router.schemes().map(|scheme| problem(&scheme)).collect::<Option<Vec<_>>>()
     else {
         return Ok(());
     };
-    // What is wrong with a key's wrapping is the same on most schemes.
+    // What is wrong with a key's wrapping is the same on most schemes, and those in SDL have none.
+    problems.truncate((problems.len() - sdl.schemes.len()).max(1));
     let has_one_cause = 2 * problems.iter().filter(|&other| Some(other) == problems.last()).count()
         > problems.len();
-    let fitting =
-        Scheme::all().filter(|scheme| router.pinned.is_none() && problem(scheme).is_none()).last();
+    let fitting = Scheme::all()
+        .filter(|scheme| {
+            router.pinned.is_none() && scheme.as_sdl().is_none() && problem(scheme).is_none()
+        })
+        .last();
     let message = match (problems.pop(), fitting.and_then(|scheme| router.admit(&scheme).err())) {
         (_, Some((_, why))) => format!("the pinned key fits no allowed scheme: {why}"),
         (Some(verdict), _) if has_one_cause => {

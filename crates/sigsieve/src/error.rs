@@ -26,10 +26,16 @@ pub enum ErrorKind {
     Setting,
     /// A public key, a secret key or key material is unusable.
     Key,
-    /// Signatures cannot be aggregated.
+    /// A signature or an aggregate cannot be made.
     Signature,
     /// The operating system gave no threads or no randomness.
     System,
+    /// A scheme's SDL has a fault. The message has several lines, and quotes the place.
+    Description,
+    /// A certificate does not prove what it says.
+    Proof,
+    /// A file cannot be read or written, or is of another kind.
+    File,
 }
 
 impl Error {

@@ -119,7 +119,7 @@ impl KnownKeys {
     }
 
     fn compressed(&self, scheme: &Scheme) -> Arc<Keys> {
-        let has_same_keys = |other: &Scheme| match (scheme.0, other.0) {
+        let has_same_keys = |other: &Scheme| match (&scheme.0, &other.0) {
             (Kind::Bls(ours), Kind::Bls(theirs)) => ours.group == theirs.group,
             (Kind::Ecdsa(ours), Kind::Ecdsa(theirs)) => ours.curve == theirs.curve,
             _ => false,

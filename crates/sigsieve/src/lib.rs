@@ -20,8 +20,9 @@
 //!
 //! # Features
 //!
-//! Both are on by default. `threads` lets a verifier use several cores, and adds `Stream` for records
-//! that come one at a time. `formats` adds `Reader` for files of JSON or CSV.
+//! All are on by default. `threads` lets a verifier use several cores, and adds `Stream` for records
+//! that come one at a time. `formats` adds `Reader` for files of JSON or CSV. `sdl` adds the
+//! catalogue of pairing schemes and schemes of one's own, with `Signer` and `Compiler`.
 
 mod builder;
 mod error;
@@ -32,6 +33,11 @@ mod reading;
 mod routing;
 mod sample;
 mod scheme;
+#[cfg(feature = "sdl")]
+mod sdl;
+#[cfg(not(feature = "sdl"))]
+#[path = "no_sdl.rs"]
+mod sdl;
 mod signing;
 #[cfg(feature = "threads")]
 mod stream;
@@ -44,7 +50,15 @@ pub use key_table::KeyTable;
 pub use reading::{Chain, Explanation, Preset, ReadError, Reader, Report, Reports};
 #[doc(hidden)]
 pub use sample::SampleKey;
-pub use scheme::Scheme;
+pub use scheme::{AsScheme, Scheme};
+#[cfg(feature = "sdl")]
+#[doc(hidden)]
+pub use sdl::Sampler;
+#[cfg(feature = "sdl")]
+pub use sdl::{
+    Compiled, Compiler, Costs, Draft, KeyBuilder, Minimize, Setup, Signer, aggregate_records,
+    check_proof,
+};
 pub use signing::{SecretBytes, SecretKey, aggregate};
 pub use sigsieve_ecdsa::SignatureFormat;
 pub use sigsieve_engine::{Failure, Reason, Record, Verdict};

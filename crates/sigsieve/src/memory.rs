@@ -13,11 +13,13 @@ const FIXED_BYTES: usize = 12 << 20;
 const BYTES_FOR_EACH_THREAD: usize = 3 << 19;
 /// What a key with its message and signature takes in the engine, on the dearest workload.
 const BYTES_FOR_EACH_KEY: usize = 2100;
+/// What a value of a context takes besides its text. The context itself takes six times that.
+const BYTES_FOR_EACH_VALUE: usize = 128;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Budget {
     pub(crate) threads: NonZeroUsize,
-    /// For each of the two caches of keys.
+    /// For each of the three caches of keys.
     pub(crate) cache: usize,
     /// For the tables of ECDSA.
     pub(crate) tables: usize,
@@ -33,14 +35,17 @@ impl Budget {
         let threads = NonZeroUsize::new(threads.min(bytes / 4 / BYTES_FOR_EACH_THREAD))
             .unwrap_or(NonZeroUsize::MIN);
         let free = bytes - FIXED_BYTES - threads.get() * BYTES_FOR_EACH_THREAD;
-        Self { threads, cache: free / 22, tables: free / 5, batch: (free / 2).min(1 << 30) }
+        Self { threads, cache: free / 33, tables: free / 5, batch: (free / 2).min(1 << 30) }
     }
 }
 
 /// An upper estimate of the memory that a record takes while its batch is verified.
 pub(crate) fn footprint(record: &Record) -> usize {
     let entries = record.keys().len().max(record.messages().len()).max(1);
-    let bytes = Parts::of(record).bytes() + record.scheme().map_or(0, str::len);
+    let context = Parts::of(record).context.as_ref().map_or(0, |context| context.count() + 6);
+    let bytes = Parts::of(record).bytes()
+        + record.scheme().map_or(0, str::len)
+        + context * BYTES_FOR_EACH_VALUE;
     // Long records count twice, because the allocator cannot use their memory for much else at once.
     bytes + bytes.max(entries * BYTES_FOR_EACH_KEY)
 }

@@ -1,9 +1,10 @@
 //! Which scheme verifies a record, and the rules that hold for all schemes.
 
 use sigsieve_engine::limits::{LIST_ENTRIES, RECORD_BYTES};
-use sigsieve_engine::{Parts, quote, reject};
+use sigsieve_engine::{Parts, Texts, quote, reject};
 
 use crate::key_table::KnownKeys;
+use crate::scheme::Kind;
 use crate::{Reason, Record, Scheme, Verdict};
 
 #[derive(Debug)]
@@ -13,12 +14,14 @@ pub(crate) struct Router {
     pub(crate) allow_weak: bool,
     pub(crate) possession: bool,
     pub(crate) keys: Option<KnownKeys>,
+    pub(crate) context: Texts,
 }
 
 impl Router {
     /// The schemes that records may have.
     pub(crate) fn schemes(&self) -> impl Iterator<Item = Scheme> {
-        Scheme::all().filter(|scheme| self.admit(scheme).is_ok())
+        let registered = Scheme::all().filter(|_| self.pinned.is_none());
+        registered.chain(self.pinned.clone()).filter(|scheme| self.admit(scheme).is_ok())
     }
 
     /// Says why records may not have this scheme, in words that start with its name.
@@ -35,8 +38,23 @@ impl Router {
             _ if scheme.is_weak() && !self.allow_weak => {
                 Err((Reason::WeakScheme, scheme.weakness()))
             }
-            _ => Ok(()),
+            _ if self.context.is_empty() => Ok(()),
+            // Otherwise a record could get past a pinned value by naming a scheme without it.
+            _ => match scheme.as_sdl() {
+                Some(scheme) => scheme.check_context(&self.context),
+                None => Err(format!("{scheme} has no context, and one is pinned (--context)")),
+            }
+            .map_err(|why| (Reason::ContextMismatch, why)),
         }
+    }
+
+    /// The scheme that a record means by a name. One's own goes before a registered one.
+    pub(crate) fn named(&self, name: &str) -> Option<Scheme> {
+        self.pinned
+            .as_ref()
+            .filter(|pinned| pinned.name() == name)
+            .cloned()
+            .or_else(|| Scheme::named(name))
     }
 
     /// The record's scheme, if that is allowed and the record is within the limits. A `key_id` that
@@ -56,7 +74,7 @@ impl Router {
             }
         }
         let scheme = match record.scheme() {
-            Some(name) => Scheme::named(name).ok_or_else(|| {
+            Some(name) => self.named(name).ok_or_else(|| {
                 reject(Reason::UnknownScheme, format!("scheme {} is unknown", quote(name)))
             })?,
             None => self.pinned.clone().ok_or_else(|| {
@@ -64,7 +82,7 @@ impl Router {
             })?,
         };
         self.admit(&scheme).map_err(|(reason, why)| reject(reason, format!("scheme {why}")))?;
-        if record.digest().is_some() && scheme.bls().is_some() {
+        if record.digest().is_some() && !matches!(scheme.0, Kind::Ecdsa(_)) {
             return Err(reject(
                 Reason::DigestNotAllowed,
                 "digest can stand for the message in ECDSA alone",

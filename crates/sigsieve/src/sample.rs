@@ -5,7 +5,7 @@ use sigsieve_ecdsa as ecdsa;
 use crate::scheme::Kind;
 use crate::{Record, Scheme, SecretKey};
 
-/// A key that is no secret, of any scheme. It signs in variable time. Not a stable interface.
+/// A key that is no secret, of BLS or ECDSA. It signs in variable time. Not a stable interface.
 pub struct SampleKey(Inner);
 
 enum Inner {
@@ -22,7 +22,9 @@ impl SampleKey {
             Kind::Ecdsa(suite) => {
                 ecdsa::SampleKey::derive(suite, &material).map(|key| Inner::Ecdsa(suite, key))
             }
-            Kind::Bls(_) => SecretKey::derive(scheme, &material).ok().map(Inner::Secret),
+            Kind::Bls(_) | Kind::Sdl(_) => {
+                SecretKey::derive(scheme, &material).ok().map(Inner::Secret)
+            }
         };
         Self(inner.expect("the material has 32 bytes"))
     }

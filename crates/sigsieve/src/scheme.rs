@@ -7,6 +7,7 @@ use sigsieve_bls as bls;
 use sigsieve_ecdsa as ecdsa;
 use sigsieve_engine::quote;
 
+use crate::sdl::Sdl;
 use crate::{Error, ErrorKind};
 
 /// A signature scheme. Wherever one is asked for, its name will do.
@@ -23,10 +24,45 @@ use crate::{Error, ErrorKind};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Scheme(pub(crate) Kind);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Kind {
     Bls(bls::Suite),
     Ecdsa(ecdsa::Suite),
+    Sdl(Sdl),
+}
+
+/// A [`Scheme`], or the name of a registered one.
+pub trait AsScheme {
+    /// The scheme.
+    ///
+    /// # Errors
+    ///
+    /// If no scheme has that name.
+    fn as_scheme(&self) -> Result<Scheme, Error>;
+}
+
+impl AsScheme for Scheme {
+    fn as_scheme(&self) -> Result<Scheme, Error> {
+        Ok(self.clone())
+    }
+}
+
+impl AsScheme for str {
+    fn as_scheme(&self) -> Result<Scheme, Error> {
+        self.parse()
+    }
+}
+
+impl AsScheme for String {
+    fn as_scheme(&self) -> Result<Scheme, Error> {
+        self.parse()
+    }
+}
+
+impl<T: AsScheme + ?Sized> AsScheme for &T {
+    fn as_scheme(&self) -> Result<Scheme, Error> {
+        (**self).as_scheme()
+    }
 }
 
 impl Scheme {
@@ -36,12 +72,14 @@ impl Scheme {
             .into_iter()
             .map(Kind::Bls)
             .chain(ecdsa::Suite::all().map(Kind::Ecdsa))
+            .chain(Sdl::catalogue().map(Kind::Sdl))
             .map(Self)
     }
 
     pub(crate) fn named(name: &str) -> Option<Self> {
         let of_bls = || bls::Suite::ALL.into_iter().find(|suite| suite.name == name).map(Kind::Bls);
-        ecdsa::Suite::named(name).map(Kind::Ecdsa).or_else(of_bls).map(Self)
+        let of_sdl = || Sdl::catalogue().find(|scheme| scheme.name() == name).map(Kind::Sdl);
+        ecdsa::Suite::named(name).map(Kind::Ecdsa).or_else(of_bls).or_else(of_sdl).map(Self)
     }
 
     /// The name that records and the command line use.
@@ -49,6 +87,7 @@ impl Scheme {
         match self.0 {
             Kind::Bls(suite) => suite.name,
             Kind::Ecdsa(suite) => suite.name(),
+            Kind::Sdl(ref scheme) => scheme.name(),
         }
     }
 
@@ -57,6 +96,7 @@ impl Scheme {
         match self.0 {
             Kind::Bls(suite) => suite.description(),
             Kind::Ecdsa(suite) => suite.description(),
+            Kind::Sdl(ref scheme) => scheme.about(),
         }
     }
 
@@ -75,10 +115,16 @@ impl Scheme {
         if let Kind::Bls(suite) = self.0 { Some(suite) } else { None }
     }
 
+    pub(crate) fn as_sdl(&self) -> Option<&Sdl> {
+        if let Kind::Sdl(scheme) = &self.0 { Some(scheme) } else { None }
+    }
+
     pub(crate) fn compressed_key(&self, key: &[u8]) -> Option<Vec<u8>> {
         match self.0 {
             Kind::Bls(suite) => bls::compressed_key(suite, key),
             Kind::Ecdsa(suite) => ecdsa::compressed_key(suite.curve, key),
+            // A key has one form.
+            Kind::Sdl(_) => None,
         }
     }
 
@@ -106,19 +152,14 @@ impl FromStr for Scheme {
 
     fn from_str(name: &str) -> Result<Self, Error> {
         Self::named(name).ok_or_else(|| {
-            let known = bls::Suite::ALL.map(|suite| suite.name).join(", ");
+            let others = Self::all().filter(|scheme| !matches!(scheme.0, Kind::Ecdsa(_)));
+            let known = others.map(|scheme| scheme.to_string()).collect::<Vec<_>>().join(", ");
             let pattern = ecdsa::Suite::name_pattern();
             Error::new(
                 ErrorKind::UnknownScheme,
                 format!("unknown scheme {}; the schemes are {known} and {pattern}", quote(name)),
             )
         })
-    }
-}
-
-impl AsRef<str> for Scheme {
-    fn as_ref(&self) -> &str {
-        self.name()
     }
 }
 

@@ -9,11 +9,12 @@ use sigsieve_ecdsa as ecdsa;
 use zeroize::Zeroizing;
 
 use crate::scheme::{Kind, check_dst};
-use crate::{Error, ErrorKind, Record, Scheme};
+use crate::{AsScheme, Error, ErrorKind, Record, Scheme};
 
 /// A secret key of one scheme. It signs in constant time, is wiped on drop, and is never printed.
 ///
-/// ECDSA on the Koblitz curves is for verification alone, and has no such keys.
+/// ECDSA on the Koblitz curves is for verification alone, and has no such keys. The schemes that are
+/// written in SDL have a `Signer`.
 ///
 /// ```
 /// use sigsieve::SecretKey;
@@ -43,7 +44,7 @@ impl SecretKey {
     /// # Errors
     ///
     /// If the scheme is unknown or cannot sign, or that source fails.
-    pub fn generate(scheme: impl AsRef<str>) -> Result<Self, Error> {
+    pub fn generate(scheme: impl AsScheme) -> Result<Self, Error> {
         let mut material = Zeroizing::new([0; 32]);
         getrandom::fill(&mut *material)
             .map_err(|error| Error::new(ErrorKind::System, format!("no randomness: {error}")))?;
@@ -64,13 +65,14 @@ impl SecretKey {
     /// # Errors
     ///
     /// If the scheme is unknown or cannot sign, or the material has fewer than 32 bytes.
-    pub fn derive(scheme: impl AsRef<str>, material: &[u8]) -> Result<Self, Error> {
-        let scheme = signing_scheme(scheme.as_ref())?;
+    pub fn derive(scheme: impl AsScheme, material: &[u8]) -> Result<Self, Error> {
+        let scheme = signing_scheme(scheme)?;
         let inner = wiping_stack(|| match scheme.0 {
             Kind::Bls(suite) => {
                 SecretScalar::derive(material).map(|secret| Inner::bls(suite, secret))
             }
             Kind::Ecdsa(suite) => ecdsa::Secret::derive(suite, material).map(Inner::Ecdsa),
+            Kind::Sdl(_) => None,
         });
         Ok(Self { scheme, inner: inner.ok_or_else(too_little_material)? })
     }
@@ -80,8 +82,8 @@ impl SecretKey {
     /// # Errors
     ///
     /// If the scheme is unknown or cannot sign, or the bytes are no secret key of it.
-    pub fn from_bytes(scheme: impl AsRef<str>, bytes: &[u8]) -> Result<Self, Error> {
-        let scheme = signing_scheme(scheme.as_ref())?;
+    pub fn from_bytes(scheme: impl AsScheme, bytes: &[u8]) -> Result<Self, Error> {
+        let scheme = signing_scheme(scheme)?;
         let inner = wiping_stack(|| match scheme.0 {
             Kind::Bls(suite) => bytes
                 .try_into()
@@ -89,6 +91,7 @@ impl SecretKey {
                 .and_then(SecretScalar::from_bytes)
                 .map(|secret| Inner::bls(suite, secret)),
             Kind::Ecdsa(suite) => ecdsa::Secret::from_bytes(suite, bytes).map(Inner::Ecdsa),
+            Kind::Sdl(_) => None,
         });
         let rule = "a secret key has as many bytes as the group order, and is above zero and below that order";
         Ok(Self { scheme, inner: inner.ok_or_else(|| Error::new(ErrorKind::Key, rule))? })
@@ -204,7 +207,7 @@ impl Inner {
 
 /// Overwrites the stack that `work` used. The libraries below leave copies of secrets there, such as
 /// ECDSA's nonce, which gives the key away.
-fn wiping_stack<T>(work: impl FnOnce() -> T) -> T {
+pub(crate) fn wiping_stack<T>(work: impl FnOnce() -> T) -> T {
     #[inline(never)]
     fn apart<T>(work: impl FnOnce() -> T) -> T {
         work()
@@ -214,8 +217,13 @@ fn wiping_stack<T>(work: impl FnOnce() -> T) -> T {
     result
 }
 
-fn signing_scheme(name: &str) -> Result<Scheme, Error> {
-    match name.parse()? {
+fn signing_scheme(scheme: impl AsScheme) -> Result<Scheme, Error> {
+    let name = scheme.as_scheme()?;
+    match name.clone() {
+        Scheme(Kind::Sdl(_)) => Err(Error::new(
+            ErrorKind::Setting,
+            format!("a key of {name} is a Signer, and not a SecretKey"),
+        )),
         Scheme(Kind::Ecdsa(suite)) if !ecdsa::Secret::is_supported(suite.curve) => Err(Error::new(
             ErrorKind::Setting,
             format!(
@@ -250,11 +258,12 @@ fn too_little_material() -> Error {
 /// If the scheme is unknown or not BLS, there is no signature, or one is not a point of the right
 /// subgroup.
 pub fn aggregate(
-    scheme: impl AsRef<str>,
+    scheme: impl AsScheme,
     signatures: impl IntoIterator<Item: AsRef<[u8]>>,
 ) -> Result<Vec<u8>, Error> {
-    let scheme: Scheme = scheme.as_ref().parse()?;
-    let no_aggregates = || Error::new(ErrorKind::Setting, format!("{scheme} has no aggregates"));
+    let scheme = scheme.as_scheme()?;
+    let no_aggregates =
+        || Error::new(ErrorKind::Setting, format!("{scheme} has no aggregates of bare signatures"));
     let suite = scheme.bls().ok_or_else(no_aggregates)?;
     let signatures: Vec<_> = signatures.into_iter().collect();
     if signatures.is_empty() {

@@ -12,7 +12,7 @@ use sigsieve_engine::{Engine, PairingScheme, Parts};
 use crate::memory::{Budget, footprint};
 use crate::routing::Router;
 use crate::scheme::Kind;
-use crate::{Builder, Error, Method, Record, Verdict};
+use crate::{AsScheme, Builder, Error, Method, Record, Verdict, sdl};
 
 /// In shorter shards, the sums lose more than the threads gain.
 const SHORTEST_SHARD: usize = 8192;
@@ -45,6 +45,7 @@ pub struct Verifier {
     #[cfg_attr(not(feature = "formats"), expect(dead_code, reason = "explanations read it"))]
     pub(crate) bls_settings: sigsieve_bls::Settings,
     pub(crate) ecdsa: ecdsa::Verifier,
+    pub(crate) sdl: sdl::Verifiers,
     pub(crate) method: Method,
     pub(crate) budget: Budget,
     pub(crate) engine: Engine,
@@ -56,7 +57,7 @@ impl Verifier {
     /// # Errors
     ///
     /// If the scheme is unknown or weak, or its threads cannot be started.
-    pub fn new(scheme: impl AsRef<str>) -> Result<Self, Error> {
+    pub fn new(scheme: impl AsScheme) -> Result<Self, Error> {
         Self::builder().scheme(scheme).build()
     }
 
@@ -105,23 +106,25 @@ impl Verifier {
             let route = |record: &&Record| self.route(record, shard_count);
             let routes = threads
                 .map_chunks(records, ROUTES_AT_ONCE, |chunk| chunk.iter().map(route).collect());
-            let mut shards = vec![vec![Vec::new(); self.bls.len()]; shard_count];
+            let mut shards =
+                vec![vec![Vec::new(); self.bls.len() + self.sdl.schemes.len()]; shard_count];
             let mut curves = vec![Vec::new(); Curve::ALL.len()];
             for (route, &record) in routes.iter().zip(records) {
                 match *route {
-                    Route::Bls { shard, scheme } => {
+                    Route::Pairing { shard, scheme } => {
                         shards[usize::from(shard)][usize::from(scheme)].push(record)
                     }
                     Route::Ecdsa(suite) => curves[suite.curve as usize].push((suite.hash, record)),
                     Route::Rejected => {}
                 }
             }
-            let mut of_shards = threads.map(&shards, |by_scheme| self.verify_shard(by_scheme));
+            let mut of_shards =
+                threads.map(&shards, |by_scheme| self.verify_shard(by_scheme, shard_count));
             let of_curve =
                 |(&curve, records): (_, Vec<_>)| self.ecdsa.verify(curve, &records).into_iter();
             let mut of_curves: Vec<_> = Curve::ALL.iter().zip(curves).map(of_curve).collect();
             let next = |(route, record): (Route, &&Record)| match route {
-                Route::Bls { shard, scheme } => {
+                Route::Pairing { shard, scheme } => {
                     of_shards[usize::from(shard)][usize::from(scheme)].next()
                 }
                 Route::Ecdsa(suite) => of_curves[suite.curve as usize].next(),
@@ -147,36 +150,83 @@ impl Verifier {
                         .position(|known| *known == suite)
                         .expect("it is admitted"),
                 };
-                Route::Bls { shard: shard_of(record, shard_count) as u16, scheme: scheme as u8 }
+                Route::Pairing { shard: shard_of(record, shard_count) as u16, scheme: scheme as u8 }
+            }
+            Ok(Kind::Sdl(scheme)) => {
+                let place = self.sdl.schemes.iter().position(|known| *known == scheme);
+                let scheme = self.bls.len() + place.expect("it is admitted");
+                Route::Pairing { shard: shard_of(record, shard_count) as u16, scheme: scheme as u8 }
             }
             Ok(Kind::Ecdsa(suite)) => Route::Ecdsa(suite),
             Err(_) => Route::Rejected,
         }
     }
 
-    fn verify_shard(&self, by_scheme: &[Vec<&Record>]) -> Vec<vec::IntoIter<Verdict>> {
-        if by_scheme.iter().all(Vec::is_empty) {
-            return Vec::new();
-        }
-        let schemes = self.bls.iter().map(|scheme| &**scheme);
-        let batch: Vec<_> = schemes.zip(by_scheme.iter().map(Vec::as_slice)).collect();
-        let verdicts = match self.method {
-            Method::Each => batch
+    /// All schemes share one batch. But a short record of an SDL scheme can have a large claim, so
+    /// if those would not fit in memory, they get batches of their own.
+    fn verify_shard(
+        &self,
+        by_scheme: &[Vec<&Record>],
+        shard_count: usize,
+    ) -> Vec<vec::IntoIter<Verdict>> {
+        let used: Vec<_> =
+            (0..by_scheme.len()).filter(|&scheme| !by_scheme[scheme].is_empty()).collect();
+        let footprints = |scheme: usize| {
+            let sdl = scheme.checked_sub(self.bls.len()).map(|place| &self.sdl.schemes[place]);
+            by_scheme[scheme].iter().map(move |record| sdl.map_or(0, |sdl| sdl.footprint(record)))
+        };
+        let room = self.budget.batch / 2 / shard_count;
+        let batches = match used
+            .iter()
+            .filter(|&&scheme| scheme >= self.bls.len())
+            .flat_map(|&scheme| footprints(scheme))
+            .sum::<usize>()
+            <= room
+        {
+            true => vec![used.iter().map(|&scheme| (scheme, &by_scheme[scheme][..])).collect()],
+            false => used
                 .iter()
-                .map(|(scheme, records)| {
-                    self.engine.threads().map(records, |record| scheme.verify_alone(record))
+                .flat_map(|&scheme| {
+                    runs(footprints(scheme), room)
+                        .into_iter()
+                        .map(move |run| vec![(scheme, &by_scheme[scheme][run])])
                 })
                 .collect(),
-            _ => self.engine.verify(&batch),
         };
+        let mut verdicts = vec![Vec::new(); by_scheme.len()];
+        for batch in batches.iter().filter(|batch| !batch.is_empty()) {
+            for (&(scheme, _), mut more) in batch.iter().zip(self.verify_pairings(batch)) {
+                verdicts[scheme].append(&mut more);
+            }
+        }
         verdicts.into_iter().map(Vec::into_iter).collect()
+    }
+
+    fn verify_pairings(&self, batch: &[(usize, &[&Record])]) -> Vec<Vec<Verdict>> {
+        let verifier = |scheme: usize| {
+            self.bls.get(scheme).map_or_else(|| self.sdl.get(scheme - self.bls.len()), |bls| &**bls)
+        };
+        let batch: Vec<_> =
+            batch.iter().map(|&(scheme, records)| (verifier(scheme), records)).collect();
+        let alone = |(scheme, records): &(&dyn PairingScheme<Bls12381>, &[&Record])| {
+            self.engine.threads().map(records, |record| scheme.verify_alone(record))
+        };
+        if self.method == Method::Each {
+            batch.iter().map(alone).collect()
+        } else {
+            self.engine.verify(&batch)
+        }
     }
 }
 
 /// Where a record is verified. It is small, since one thread sorts all records by it.
 #[derive(Clone, Copy)]
 enum Route {
-    Bls { shard: u16, scheme: u8 },
+    /// The schemes of BLS come first, and then those in SDL.
+    Pairing {
+        shard: u16,
+        scheme: u8,
+    },
     Ecdsa(ecdsa::Suite),
     Rejected,
 }

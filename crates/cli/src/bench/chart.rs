@@ -3,26 +3,16 @@
 use sigsieve::Scheme;
 
 use super::attack::STRATEGIES;
+use super::svg::{STROKES, line, round_numbers, stroke, text};
 
 const LEFT: f64 = 80.0;
 const RIGHT: f64 = 680.0;
 const TOP: f64 = 70.0;
 const BOTTOM: f64 = 370.0;
-/// Told apart by dashes too, for print and for all eyes.
-const STROKES: [(&str, &str); 3] = [("#0072b2", "none"), ("#d55e00", "8 4"), ("#009e73", "2 3")];
 
 pub(super) struct Second {
     pub(super) forged: f64,
     pub(super) throughputs: [f64; 3],
-}
-
-fn text(x: f64, y: f64, anchor: &str, content: impl std::fmt::Display) -> String {
-    format!(r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{content}</text>"#)
-}
-
-fn line(points: impl IntoIterator<Item = (f64, f64)>, attributes: &str) -> String {
-    let points: Vec<_> = points.into_iter().map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
-    format!(r#"<polyline points="{}" {attributes}/>"#, points.join(" "))
 }
 
 pub(super) fn draw(scheme: &Scheme, seconds: &[Second]) -> String {
@@ -44,8 +34,7 @@ pub(super) fn draw(scheme: &Scheme, seconds: &[Second]) -> String {
         format!(r#"<g transform="rotate(-90)">{}{}</g>"#, text(-220.0, 20.0, "middle", "records a second"), text(-220.0, 742.0, "middle", "share forged (grey)")),
         line([(LEFT, BOTTOM)].into_iter().chain(forged).chain([(RIGHT, BOTTOM)]), r##"fill="#e8e8e8""##),
     ];
-    let round = (0..8).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
-    for tick in round.filter(|tick| (least..=most).contains(tick)) {
+    for tick in round_numbers(least, most) {
         parts.extend([
             line([(LEFT, y(tick)), (RIGHT, y(tick))], r##"stroke="#ccc""##),
             text(LEFT - 8.0, y(tick) + 4.0, "end", tick),
@@ -59,10 +48,7 @@ pub(super) fn draw(scheme: &Scheme, seconds: &[Second]) -> String {
             .step_by(seconds.len().div_ceil(10))
             .map(|second| text(x(second), BOTTOM + 18.0, "middle", second)),
     );
-    for (index, (name, (colour, dashes))) in STRATEGIES.iter().zip(STROKES).enumerate() {
-        let stroke = format!(
-            r#"fill="none" stroke="{colour}" stroke-width="2.5" stroke-dasharray="{dashes}""#
-        );
+    for (index, (name, stroke)) in STRATEGIES.iter().zip(STROKES.map(stroke)).enumerate() {
         let legend = 160.0 + 160.0 * index as f64;
         parts.push(line(
             seconds.iter().enumerate().map(|(second, all)| (x(second), y(all.throughputs[index]))),

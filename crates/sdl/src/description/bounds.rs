@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Description, GENERATED};
-use crate::limits::{NESTING, TERMS};
+use crate::limits::{NESTING, TERMS, with_stack};
 use crate::syntax::{Expr, Kind, Range, Statement};
 use crate::{Diagnostic, Result, Span};
 
@@ -50,7 +50,7 @@ impl<'a> Counter<'a> {
         if self.depth > 3 * NESTING {
             return Err(Diagnostic::too_deep(span));
         }
-        let count = count(self)?;
+        let count = with_stack(|| count(self))?;
         self.depth -= 1;
         if count > TERMS { Err(Diagnostic::too_many_terms(span)) } else { Ok(count) }
     }

@@ -20,8 +20,8 @@ pub(crate) const GENERATED: [&str; 3] = ["membership", "dividenconquer", "batchv
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Role {
     Constant,
-    Signature,
     Public,
+    Signature,
     Message,
     /// It says only where a record holds the input, and so goes with the others.
     Context,

@@ -103,6 +103,7 @@ impl Description {
                     ));
                 }
             },
+            ("name", _) => return Err(Diagnostic::error(value.span, "`name` must start its line")),
             ("about", _) => self.settings.about = text()?,
             ("authority", _) => self.settings.authority = text()?,
             ("aggregates", _) => self.settings.aggregates = text()?,

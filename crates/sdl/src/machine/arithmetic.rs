@@ -22,7 +22,7 @@ impl<'a, D: Domain> Machine<'a, '_, D> {
     pub(super) fn chain(
         &mut self,
         links: &'a [(bool, Expr)],
-        combine: fn(&mut Self, Operands<'a, D>, Span) -> Run<Val<D>>,
+        combine: impl FnOnce(&mut Self, Operands<'a, D>, Span) -> Run<Val<D>>,
         span: Span,
     ) -> Run<Val<D>> {
         let mut operands = Vec::with_capacity(links.len());
@@ -37,7 +37,7 @@ impl<'a, D: Domain> Machine<'a, '_, D> {
     pub(super) fn connect(
         &mut self,
         operands: &'a [Expr],
-        combine: fn(&mut Self, &[Val<D>], Span) -> Run<Val<D>>,
+        combine: impl FnOnce(&mut Self, &[Val<D>], Span) -> Run<Val<D>>,
         span: Span,
     ) -> Run<Val<D>> {
         let conditions: Run<Vec<_>> =

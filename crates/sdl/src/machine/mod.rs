@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 pub(crate) use value::too_large;
 pub use value::{Domain, Value, apply};
 
-use crate::limits::{NESTING, TERMS};
+use crate::limits::{NESTING, TERMS, with_stack};
 use crate::syntax::{Expr, Function, Kind};
 use crate::{Description, Diagnostic, Op, Span, Type};
 
@@ -140,7 +140,7 @@ impl<'a, D: Domain> Machine<'a, '_, D> {
             return Err(Diagnostic::too_deep(span).into());
         }
         self.depth += 1;
-        let result = work(self);
+        let result = with_stack(|| work(self));
         self.depth -= 1;
         result
     }

@@ -2,7 +2,7 @@
 
 use super::lexer::Token;
 use super::{Comparison, Expr, Fold, Kind, Range};
-use crate::limits::NESTING;
+use crate::limits::{NESTING, with_stack};
 use crate::{Diagnostic, Result, Span};
 
 /// The tokens of one line, being read.
@@ -89,7 +89,7 @@ impl<'a> Cursor<'a, '_> {
             return Err(Diagnostic::too_deep(self.here()));
         }
         self.depth += 1;
-        let result = parse(self);
+        let result = with_stack(|| parse(self));
         self.depth -= 1;
         result
     }

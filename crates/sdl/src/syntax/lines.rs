@@ -2,7 +2,7 @@
 
 use super::expression::Cursor;
 use super::{Expr, File, Function, Kind, Range, Statement, Word, lexer};
-use crate::limits::NESTING;
+use crate::limits::{NESTING, with_stack};
 use crate::{Diagnostic, Result, Span};
 
 const BLOCKS: [&str; 14] = [
@@ -126,9 +126,7 @@ impl Parser<'_> {
                     continue;
                 }
             };
-            if block.is_none() && self.takes_name(span) {
-                continue;
-            }
+            let span = if block.is_none() { self.after_name(span) } else { span };
             for item in self.items(span)? {
                 match item {
                     Item::Statement(statement) => statements.push(statement),
@@ -145,15 +143,14 @@ impl Parser<'_> {
     }
 
     /// A scheme's name is not an expression: it may have dashes, and start with a digit.
-    fn takes_name(&mut self, span: Span) -> bool {
-        let assignment = without_comment(&self.source[span.start..span.end]).split_once(":=");
-        let Some((_, name)) =
-            assignment.filter(|(key, name)| key.trim() == "name" && !name.contains(';'))
-        else {
-            return false;
+    fn after_name(&mut self, span: Span) -> Span {
+        let text = without_comment(&self.source[span.start..span.end]);
+        let first = text.split(';').next().unwrap_or_default();
+        let Some((_, name)) = first.split_once(":=").filter(|(key, _)| key.trim() == "name") else {
+            return span;
         };
         self.file.name = Some(Word { text: name.trim().into(), span });
-        true
+        Span { start: span.start + first.len(), ..span }
     }
 
     fn deeper<T>(&mut self, span: Span, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
@@ -161,7 +158,7 @@ impl Parser<'_> {
             return Err(Diagnostic::too_deep(span));
         }
         self.depth += 1;
-        let result = parse(self);
+        let result = with_stack(|| parse(self));
         self.depth -= 1;
         result
     }

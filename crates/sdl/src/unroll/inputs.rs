@@ -51,6 +51,8 @@ struct Origin {
     ty: Option<Type>,
     role: Option<Role>,
     is_context: bool,
+    /// Whether it is in a key. A name cannot then move its members out, to where nothing pins them.
+    is_of_key: bool,
     rank: [usize; 2],
 }
 
@@ -133,7 +135,13 @@ impl Tracer<'_> {
         let rank = [self.slots.roles.len() + self.slots.variables.len(), 0];
         self.variable(
             name,
-            Origin { ty: self.scheme.type_of(name), role: None, is_context: false, rank },
+            Origin {
+                ty: self.scheme.type_of(name),
+                role: None,
+                is_context: false,
+                is_of_key: false,
+                rank,
+            },
         )
     }
 
@@ -143,10 +151,15 @@ impl Tracer<'_> {
             return Ok(known.clone());
         }
         if let Some((roles, rank)) = self.slots.roles.get(name) {
-            origin.is_context |= roles.contains(&Role::Context);
-            origin.role = roles.iter().copied().chain(origin.role).min();
-            origin.rank = origin.rank.min([*rank, 0]);
+            let roles =
+                roles.iter().copied().filter(|&role| !origin.is_of_key || role <= Role::Public);
+            origin.is_context |= roles.clone().any(|role| role == Role::Context);
+            origin.rank = roles.clone().map(|_| [*rank, 0]).fold(origin.rank, Ord::min);
+            origin.role = roles.chain(origin.role).min();
         }
+        let is_made_with_key =
+            self.scheme.assigns("keygen", name) || self.scheme.assigns("setup", name);
+        origin.is_of_key |= origin.role.map_or(is_made_with_key, |role| role <= Role::Public);
         let size = self.size.map(|size| size as i128);
         let declared = self.scheme.declared.get(name).map_or(&[][..], |declared| &declared.lengths);
         let mut lengths: Vec<_> =
@@ -389,13 +402,7 @@ fn place(scheme: &Description, name: &str, origin: &Origin) -> Place {
         (Some(Role::Message), _) | (None, Some(Type::Str)) => Place::Message,
         (_, Some(Type::Str)) => Place::Context,
         (Some(Role::Constant), _) => Place::Parameters,
-        (None, _)
-            if scheme.assigns("sign", name)
-                && !scheme.assigns("keygen", name)
-                && !scheme.assigns("setup", name) =>
-        {
-            Place::Signature
-        }
+        (None, _) if !origin.is_of_key && scheme.assigns("sign", name) => Place::Signature,
         _ => Place::Key,
     }
 }

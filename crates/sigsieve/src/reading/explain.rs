@@ -67,7 +67,12 @@ impl Verifier {
         if let Some(pinned) = self.bls_settings.key.as_ref().filter(|_| is_keyless) {
             record = record.with_key(pinned.clone());
         }
-        let scheme = record.scheme().map_or(self.router.pinned.clone(), Scheme::named);
+        for (name, pinned) in &self.router.context {
+            let context = Parts::of_mut(&mut record).context.get_or_insert_default();
+            context.values.entry(name.clone()).or_insert_with(|| pinned.clone());
+        }
+        let scheme =
+            record.scheme().map_or(self.router.pinned.clone(), |name| self.router.named(name));
         let mut explanation =
             Explanation { used: self.used(&record, scheme.as_ref()), ..Explanation::default() };
         if Parts::of(&record).bytes() > LARGEST_TRIED {
@@ -129,7 +134,8 @@ impl Verifier {
 
     /// With this verifier's tag, and none of its refusals.
     fn lenient_builder(&self) -> Builder {
-        let builder = lenient().possession(self.bls_settings.possession);
+        let own = self.router.pinned.iter().filter(|scheme| scheme.as_sdl().is_some());
+        let builder = own.fold(lenient().possession(self.bls_settings.possession), Builder::scheme);
         self.bls_settings.tag.iter().fold(builder, |builder, tag| builder.dst(tag.clone()))
     }
 
@@ -139,7 +145,7 @@ impl Verifier {
             scheme.map(|scheme| ("scheme", scheme.to_string())).into_iter().collect();
         used.extend(first_of(record.keys()).map(|key| ("key", key)));
         used.extend(first_of(record.messages()).map(|message| ("message", message)));
-        match scheme.map(|scheme| scheme.0) {
+        match scheme.map(|scheme| scheme.0.clone()) {
             Some(Kind::Ecdsa(suite)) => {
                 let digest = message.map(|message| digest(suite.hash, message));
                 used.extend(
@@ -162,7 +168,7 @@ impl Verifier {
                         .map_or(standard, |tag| tag.escape_ascii().to_string()),
                 ));
             }
-            None => {}
+            Some(Kind::Sdl(_)) | None => {}
         }
         used
     }
