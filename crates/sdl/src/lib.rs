@@ -16,6 +16,7 @@ mod conditions;
 mod cost;
 mod description;
 mod diagnostic;
+pub mod emit;
 pub mod limits;
 mod machine;
 mod op;
