@@ -1,9 +1,11 @@
 //! The built program, as a user runs it.
 
+mod compile;
 mod ecdsa;
 mod files;
 mod presets;
 mod sample;
+mod sdl_schemes;
 #[cfg(unix)]
 mod service;
 mod signing;
