@@ -55,6 +55,11 @@ impl Domain for Elements {
         element.data.ty()
     }
 
+    /// Only the functions of a verifier draw in public.
+    fn is_unlimited(&self) -> bool {
+        matches!(self, Self::Public)
+    }
+
     fn compute(&mut self, op: &Op, ty: Type, operands: &[Value]) -> Result<Value, String> {
         let is_secret = operands
             .iter()

@@ -16,7 +16,10 @@ use crate::layout::{self, Field, Piece};
 use crate::program::argument;
 use crate::shape::{Holder, Shape};
 use crate::tape::Stage;
-use crate::{LONGEST_LIST, Verifier, context};
+use crate::{Verifier, context};
+
+/// A scheme may put a text into many byte strings. All of those together have this limit.
+const MOST_JOINED_BYTES: usize = 64 << 20;
 
 /// A record, decoded.
 pub(crate) struct Inputs {
@@ -221,20 +224,24 @@ impl Verifier {
                 self.context_texts(record, list).map(|list| list.as_slice().len()),
             ),
         });
-        let shape = match size {
-            None => usual.clone(),
+        let longest = program.longest_list;
+        match &size {
             Some((field, None)) => {
                 return Err(reject(Reason::MissingField, format!("{field} is missing")));
             }
             Some((field, Some(0))) => {
                 return Err(reject(Reason::EmptyList, format!("{field} is empty")));
             }
-            Some((field, Some(size))) if size > LONGEST_LIST => {
+            Some((field, Some(size))) if *size > longest => {
                 return Err(reject(
                     Reason::TooLarge,
-                    format!("{field} has more than {LONGEST_LIST} entries"),
+                    format!("{field} has more than {longest} entries"),
                 ));
             }
+            _ => self.check_key_lengths(record, &keys)?,
+        }
+        let shape = match size {
+            None | Some((_, None)) => usual.clone(),
             Some((field, Some(size))) => program.shape(Some(size)).map_err(|why| {
                 reject(
                     Reason::TooLarge,
@@ -244,13 +251,19 @@ impl Verifier {
                 )
             })?,
         };
-        check_count("key", keys.len(), if program.lists_keys() { keys.len() } else { 1 })?;
         check_count(
             "message",
             record.messages.as_slice().len(),
             if shape.has_plain_messages() { shape.message.len() } else { 1 },
         )?;
 
+        Ok(Outline { record, shape, keys })
+    }
+
+    /// This comes before a verifier is compiled for their number, so a short record cannot ask for one.
+    fn check_key_lengths(&self, record: &Parts, keys: &[&[u8]]) -> Result<(), Verdict> {
+        let program = &self.program;
+        check_count("key", keys.len(), if program.lists_keys() { keys.len() } else { 1 })?;
         let (length, cut) = (program.key_bytes(), layout::length(&program.parameters));
         for (entry, &key) in keys.iter().enumerate() {
             let (reason, cause) = match &self.pins.key {
@@ -268,7 +281,7 @@ impl Verifier {
             };
             return Err(reject(reason, format!("{} {cause}", key_field(record, entry))));
         }
-        Ok(Outline { record, shape, keys })
+        Ok(())
     }
 
     fn with_keys<'a>(
@@ -344,6 +357,22 @@ impl Verifier {
         let messages = record.messages.as_slice();
         if shape.has_plain_messages() {
             pieces.extend(messages.iter().map(|message| (Type::Str, message.into())));
+        }
+        let joined = pieces
+            .iter()
+            .zip(&shape.copies)
+            .map(|((_, bytes), copies): (&(_, Cow<'_, _>), _)| bytes.len().saturating_mul(*copies));
+        let of_signature =
+            shape.copies.last().map_or(0, |copies| record.signature.len().saturating_mul(*copies));
+        if joined.fold(of_signature, usize::saturating_add) > MOST_JOINED_BYTES {
+            return Err(reject(
+                Reason::TooLarge,
+                format!(
+                    "the scheme would copy the record's texts to more than {} MiB",
+                    MOST_JOINED_BYTES >> 20
+                ),
+            ));
+        } else if shape.has_plain_messages() {
             return Ok(pieces);
         }
         let parts = layout::split(&shape.message, &messages[0]).map_err(|expected| {

@@ -25,7 +25,7 @@ mod verifier;
 
 pub use keys::KeyCache;
 pub use measure::measure_costs;
-pub use program::{LONGEST_LIST, Program};
+pub use program::Program;
 pub use sample::Sampler;
 pub use secrets::{Secrets, Setup};
 pub use signer::{Draft, Signer, State};

@@ -11,12 +11,14 @@ use crate::element::Value;
 use crate::layout::{self, Field};
 use crate::shape::Shape;
 
-/// The entries of the list that sets a scheme's size, such as a ring.
-pub const LONGEST_LIST: usize = 4096;
+/// The list that sets a scheme's size, such as a ring, has at most this many entries,
+const LONGEST_LIST: usize = 4096;
+/// and fewer if its verifier would have more nodes than this, which take 100 MiB to compile.
+const MOST_NODES: usize = 131_072;
 /// The instructions of all sizes that are kept besides the usual one.
 const KEPT_INSTRUCTIONS: usize = 50_000;
-/// What a batch takes for each term of a claim, and for each element that is decoded.
-const BYTES_FOR_EACH_PART: usize = 400;
+/// What a batch takes for each term of a claim, and for each element that it keeps.
+const BYTES_FOR_EACH_PART: usize = 300;
 
 /// A description, with its formats and its compiled verifiers.
 pub struct Program {
@@ -29,7 +31,9 @@ pub struct Program {
     /// What the checks of a key are given and do not use.
     unused_in_key: Vec<Name>,
     pub(crate) usual: Arc<Shape>,
-    sizes: Mutex<HashMap<usize, Arc<Shape>>>,
+    /// The greatest size that a record may set.
+    pub(crate) longest_list: usize,
+    sizes: Mutex<HashMap<usize, Result<Arc<Shape>, String>>>,
 }
 
 impl Program {
@@ -52,7 +56,26 @@ impl Program {
                     .into(),
             ));
         }
+        let is_made = |name: &&Arc<str>| {
+            description.assigns("setup", name) || description.assigns("keygen", name)
+        };
+        if let Some(name) =
+            usual.context.keys().filter(|name| description.is_listed_with_key(name)).find(is_made)
+        {
+            return Err(error(format!(
+                "`{name}` is text, which a key cannot hold: hash it to a ZR, or list it under `context`"
+            )));
+        }
+        let stated = description
+            .size
+            .as_ref()
+            .map_or(1, |size| description.parameters[&size.parameter].max(1) as usize);
+        let longest_list = (MOST_NODES.saturating_mul(stated)
+            / verifier.unrolled.circuit.ids().len())
+        .min(LONGEST_LIST)
+        .max(stated);
         Ok(Self {
+            longest_list,
             description,
             parameters,
             key,
@@ -61,6 +84,21 @@ impl Program {
             usual: usual.into(),
             sizes: Mutex::default(),
         })
+    }
+
+    /// Warnings and notes for whoever runs the scheme.
+    pub fn remarks(&self) -> Vec<Diagnostic> {
+        let unpinned = self.context_names().filter(|name| self.description.is_listed_with_key(name)).map(|name| {
+            Diagnostic::warning(Span::default(), format!("`{name}` is text, so records hold it in their context, and pinning a key does not pin it"))
+                .help(format!("pin it with --context {name}=VALUE; listing it under `context` as well says that this is meant"))
+        });
+        let found = sigsieve_sdl::disagreement(&self.description).into_iter().chain(unpinned);
+        self.description
+            .remarks
+            .iter()
+            .cloned()
+            .chain(found.map(|remark| remark.within(&self.description.source)))
+            .collect()
     }
 
     /// The scheme's name.
@@ -105,9 +143,13 @@ impl Program {
             .iter()
             .flat_map(|context| context.values.values())
             .chain([&parts.keys, &parts.messages]);
-        let longest = lists.map(|list| list.as_slice().len()).max().unwrap_or(0).min(LONGEST_LIST);
+        let longest =
+            lists.map(|list| list.as_slice().len()).max().unwrap_or(0).min(self.longest_list);
         let scale = self.usual_size().map_or(1, |usual| longest.div_ceil(usual.max(1)).max(1));
-        3 * parts.bytes() + scale * self.usual.parts() * BYTES_FOR_EACH_PART
+        (3 + self.usual.copies.iter().max().unwrap_or(&0))
+            .saturating_mul(parts.bytes())
+            .min(1 << 30)
+            + scale * self.usual.parts() * BYTES_FOR_EACH_PART
     }
 
     /// The verifier for records of this size, or why there is none.
@@ -115,23 +157,21 @@ impl Program {
         let Some(size) = size.filter(|_| size != self.usual_size()) else {
             return Ok(self.usual.clone());
         };
-        let sizes = || self.sizes.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = sizes().get(&size) {
-            return Ok(known.clone());
+        // The lock is held while compiling, so that threads do not each take that memory.
+        let mut sizes = self.sizes.lock().unwrap_or_else(PoisonError::into_inner);
+        if !sizes.contains_key(&size)
+            && sizes.values().flatten().map(|shape| shape.tape.len()).sum::<usize>()
+                > KEPT_INSTRUCTIONS
+        {
+            sizes.retain(|_, shape| shape.is_err());
         }
-        let verifier = sigsieve_sdl::Verifier::for_running(&self.description, Some(size))
-            .map_err(|error| error.message().to_owned())?;
-        let shape = Arc::new(Shape::new(
-            &self.description,
-            &verifier,
-            Some(size),
-            [&self.parameters, &self.key],
-        )?);
-        let mut sizes = sizes();
-        if sizes.values().map(|shape| shape.tape.len()).sum::<usize>() > KEPT_INSTRUCTIONS {
-            sizes.clear();
-        }
-        Ok(sizes.entry(size).or_insert(shape).clone())
+        let compile = || {
+            let verifier = sigsieve_sdl::Verifier::for_running(&self.description, Some(size))
+                .map_err(|error| error.message().to_owned())?;
+            Shape::new(&self.description, &verifier, Some(size), [&self.parameters, &self.key])
+                .map(Arc::new)
+        };
+        sizes.entry(size).or_insert_with(compile).clone()
     }
 
     /// What a check of a key gets for a parameter.

@@ -105,7 +105,7 @@ fn write(value: &Value, sink: &mut dyn FnMut(&[u8])) {
             sink(&[&[LIST][..], &(members.len() as u32).to_be_bytes()].concat());
             members.iter().for_each(|member| write(member, sink));
         }
-        Value::Nothing | Value::Pending(_) => sink(&[GAP]),
+        Value::Nothing | Value::Unsettled | Value::Pending(_) => sink(&[GAP]),
     }
 }
 

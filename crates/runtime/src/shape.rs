@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use sigsieve_sdl::{Description, Input, Name, Place, Type, Verifier};
+use sigsieve_sdl::{Circuit, Description, Input, Name, Op, Place, Type, Verifier};
 
 use crate::layout::Field;
 use crate::program::within_key;
@@ -28,11 +28,31 @@ pub(crate) struct Shape {
     pub(crate) message: Vec<Field>,
     /// Each field, with the condition under which it is sent if there is one.
     pub(crate) signature: Vec<(Field, Option<Slot>)>,
+    /// How often each text of the context and the message is copied into longer ones. The last entry
+    /// is the most for any text of the signature.
+    pub(crate) copies: Vec<usize>,
     /// The elements of each variable.
     pub(crate) inputs: HashMap<Arc<str>, Vec<(Name, Holder)>>,
     pub(crate) tuples: IndexMap<String, Vec<String>>,
     pub(crate) unused: Vec<Name>,
     pub(crate) tape: Tape,
+}
+
+/// For each node, into how many byte strings it is copied.
+fn copies(circuit: &Circuit) -> Vec<usize> {
+    let mut counts = vec![0usize; circuit.ids().len()];
+    for id in circuit
+        .ids()
+        .rev()
+        .filter(|&id| matches!(circuit[id].op, Op::Concat | Op::Join | Op::Select))
+    {
+        let passed = counts[id.index()].saturating_add(usize::from(circuit[id].op != Op::Select));
+        circuit[id]
+            .operands
+            .iter()
+            .for_each(|part| counts[part.index()] = counts[part.index()].saturating_add(passed));
+    }
+    counts
 }
 
 impl Shape {
@@ -112,8 +132,18 @@ impl Shape {
             &holders,
             &signature.iter().map(|input| input.sent_if).collect::<Vec<_>>(),
         );
+        let counts = copies(&unrolled.circuit);
+        let count =
+            |input: &&Input| if input.ty == Type::Str { counts[input.node.index()] } else { 0 };
+        let copies = named
+            .iter()
+            .chain(&message)
+            .map(count)
+            .chain(signature.iter().map(count).max())
+            .collect();
         Ok(Self {
             size,
+            copies,
             context,
             message: message.into_iter().map(field).collect(),
             signature: signature.into_iter().map(field).zip(sent_if).collect(),
@@ -143,9 +173,10 @@ impl Shape {
         })
     }
 
-    /// The terms of a claim, and the elements of a record apart from its keys.
+    /// The terms of a claim, and the elements that are kept of a record apart from its keys.
     pub(crate) fn parts(&self) -> usize {
         self.tape.terms()
+            + self.tape.kept_elements()
             + self.signature.len()
             + self.message.len()
             + self.context.values().map(Vec::len).sum::<usize>()

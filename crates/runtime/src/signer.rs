@@ -263,6 +263,17 @@ impl Signer {
         } else if !state.keys().eq(self.first_state().keys()) {
             return Err("the state is not that of this key's scheme".into());
         }
+        let (description, function) = (&program.description, program.signing_function());
+        let is_lost = |name: &&str| {
+            description.assigns(function, name)
+                && self.secrets.0.contains_key(*name)
+                && !state.contains_key(*name)
+        };
+        if let Some(name) = description.parameters_of(function).find(is_lost) {
+            return Err(format!(
+                "func:{function} changes `{name}` of the key, and only an Int is stored from one signature to the next"
+            ));
+        }
         let mut given =
             Secrets(state.iter().map(|(name, &value)| (name.clone(), Value::Int(value))).collect());
         let mut record = Parts {
@@ -335,8 +346,11 @@ impl Signer {
             list if program.usual.is_message(list) => record.messages.as_slice().len(),
             list => context.get(list).map_or(1, |list| list.as_slice().len()),
         });
-        if size.is_some_and(|size| size == 0 || size > crate::LONGEST_LIST) {
-            return Err(format!("a ring or an aggregate has 1 to {} members", crate::LONGEST_LIST));
+        if size.is_some_and(|size| size == 0 || size > program.longest_list) {
+            return Err(format!(
+                "a ring or an aggregate has 1 to {} members",
+                program.longest_list
+            ));
         }
         let shape = program.shape(size)?;
         let (messages, keys) =

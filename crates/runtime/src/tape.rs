@@ -214,6 +214,15 @@ impl Tape {
         self.stages.iter().map(Vec::len).sum()
     }
 
+    /// The elements that are computed before the checks, and stay with a record until its claim is made.
+    pub(crate) fn kept_elements(&self) -> usize {
+        let kept = self.stages[Stage::Keys as usize..=Stage::Presence as usize].iter().flatten();
+        kept.filter(
+            |instruction| matches!(instruction, Instruction::Apply(_, ty, _) if *ty >= Type::Str),
+        )
+        .count()
+    }
+
     pub(crate) fn terms(&self) -> usize {
         self.equations.iter().map(|equation| equation.terms.len() + equation.factors.len()).sum()
     }

@@ -37,5 +37,6 @@ pub use op::{Op, Type};
 pub use optimise::{
     Base, Derivation, Exponent, Goal, Minimize, Pairing, Plan, Step, Technique, Term,
 };
+pub use remarks::disagreement;
 pub use sigsieve_checker::Certificate;
 pub use unroll::{Input, Place, Sharing, Unrolled};

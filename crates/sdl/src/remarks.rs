@@ -93,7 +93,7 @@ fn common_constants(unrolled: &Unrolled) -> Option<Diagnostic> {
 }
 
 /// Compares the two copies of a verifier that a file may have.
-fn disagreement(scheme: &Description) -> Option<Diagnostic> {
+pub fn disagreement(scheme: &Description) -> Option<Diagnostic> {
     let hint = scheme.hint.as_ref()?;
     let compare = || -> Result<_> {
         let (Unrolled { mut circuit, accepts, .. }, hinted) = Unrolled::with_hint(scheme, hint)?;

@@ -275,6 +275,9 @@ impl Builder {
         };
         if let Some(scheme) = &router.pinned {
             router.admit(scheme).map_err(|(_, message)| Error::new(ErrorKind::Setting, message))?;
+            if router.keys.is_some() && scheme.as_sdl().is_some_and(|scheme| !scheme.has_keys()) {
+                return Err(Error::new(ErrorKind::Setting, format!("{scheme} has no keys to pin")));
+            }
             if self.bls.tag.is_some() && scheme.dst().is_none() {
                 return Err(scheme.lacks_dst());
             }

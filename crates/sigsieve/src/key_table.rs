@@ -95,6 +95,11 @@ impl KnownKeys {
         Self { table, compressed: Mutex::default() }
     }
 
+    /// The bytes of the key that a record names.
+    pub(crate) fn named_bytes(&self, record: &Record) -> usize {
+        record.key_id().and_then(|name| self.table.by_name.get(name)).map_or(0, |key| key.len())
+    }
+
     /// Puts the key in the place of a known name.
     pub(crate) fn resolve(&self, record: &mut Record) {
         if let Some(key) = record.key_id().and_then(|name| self.table.by_name.get(name)) {

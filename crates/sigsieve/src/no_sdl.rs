@@ -25,6 +25,10 @@ impl Sdl {
         match *self {}
     }
 
+    pub(crate) fn has_keys(&self) -> bool {
+        match *self {}
+    }
+
     pub(crate) fn footprint(&self, _: &Record) -> usize {
         match *self {}
     }

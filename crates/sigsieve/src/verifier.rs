@@ -83,17 +83,27 @@ impl Verifier {
         self.verify_resolving(&[record]).remove(0)
     }
 
-    fn verify_resolving(&self, records: &[&Record]) -> Vec<Verdict> {
-        let Some(keys) = &self.router.keys else { return self.verify_batch(records) };
-        let mut resolved: Vec<_> = records.iter().map(|&record| Cow::Borrowed(record)).collect();
-        for record in resolved.iter_mut().filter(|record| record.key_id().is_some()) {
-            keys.resolve(record.to_mut());
-        }
-        self.verify_batch(&resolved.iter().map(|record| &**record).collect::<Vec<_>>())
+    /// The records fit in the budget, but for the keys that they name.
+    pub(crate) fn verify_resolving(&self, records: &[&Record]) -> Vec<Verdict> {
+        let has_names = |_: &_| records.iter().any(|record| record.key_id().is_some());
+        let Some(keys) = self.router.keys.as_ref().filter(has_names) else {
+            return self.verify_batch(records);
+        };
+        let verify = |records: &[&Record]| {
+            let mut resolved: Vec<_> =
+                records.iter().map(|&record| Cow::Borrowed(record)).collect();
+            for record in resolved.iter_mut().filter(|record| record.key_id().is_some()) {
+                keys.resolve(record.to_mut());
+            }
+            self.verify_batch(&resolved.iter().map(|record| &**record).collect::<Vec<_>>())
+        };
+        let batches =
+            runs(records.iter().map(|record| keys.named_bytes(record)), self.budget.batch / 4);
+        batches.into_iter().flat_map(|batch| verify(&records[batch])).collect()
     }
 
     /// The records fit in the budget, and known names of keys have been replaced.
-    pub(crate) fn verify_batch(&self, records: &[&Record]) -> Vec<Verdict> {
+    fn verify_batch(&self, records: &[&Record]) -> Vec<Verdict> {
         if matches!(records, [record] if footprint(record) > self.budget.batch) {
             // A record near the limits needs the memory of the tables too.
             self.ecdsa.forget();

@@ -14,12 +14,16 @@ const SIGNATURE: &str = "a1225e66cf41c1cd2ec89acdc492a4a525c0aac35cee7a4403b93d5
 
 impl Desk {
     fn reasons(&self, arguments: &str, records: &str) -> Vec<String> {
-        let reports = json_lines(&self.run(format!("verify --json {arguments}").trim_end(), records).out);
+        let reports =
+            json_lines(&self.run(format!("verify --json {arguments}").trim_end(), records).out);
         reports.iter().map(|report| report["reason"].as_str().unwrap_or("valid").into()).collect()
     }
 
     fn keygen(&self, name: &str, arguments: &str) {
-        self.write(&format!("{name}.pub"), self.output(&format!("keygen --out {name} {arguments}"), ""));
+        self.write(
+            &format!("{name}.pub"),
+            self.output(&format!("keygen --out {name} {arguments}"), ""),
+        );
     }
 }
 
@@ -27,9 +31,20 @@ impl Desk {
 fn the_whole_catalogue_shares_a_file_with_bls_and_ecdsa() {
     let desk = Desk::new();
     let schemes = "chp cha-cheon hess waters05 cyh boyen bgls shao lossw cl04 hw09 waters09 hw-vrf bls-g1-basic ecdsa-p256-sha256";
-    let sample = |scheme| desk.output(&format!("sample --scheme {scheme} --count 4 --bad 0.25 --signers 2"), "");
+    let sample = |scheme| {
+        desk.output(&format!("sample --scheme {scheme} --count 4 --bad 0.25 --signers 2"), "")
+    };
     let records: String = schemes.split(' ').map(sample).collect();
-    let expected: Vec<_> = json_lines(&records).iter().map(|record| if record["id"].as_str().unwrap().starts_with("bad-") { "bad-signature" } else { "valid" }).collect();
+    let expected: Vec<_> = json_lines(&records)
+        .iter()
+        .map(|record| {
+            if record["id"].as_str().unwrap().starts_with("bad-") {
+                "bad-signature"
+            } else {
+                "valid"
+            }
+        })
+        .collect();
     assert_eq!(expected.iter().filter(|&&reason| reason == "valid").count(), 45);
     for arguments in ["", "--method each", "--threads 1 --memory 32M"] {
         assert_eq!(desk.reasons(arguments, &records), expected, "{arguments}");
@@ -45,16 +60,26 @@ fn a_scheme_of_ones_own_goes_from_its_file_to_verdicts() {
     desk.write("bb.sdl", EXAMPLE);
     desk.keygen("ann", "--scheme bb.sdl");
     desk.keygen("bo", "--scheme bb.sdl");
-    let records = ["ann", "bo"].map(|key| desk.output(&format!("sign --key {key} --scheme bb.sdl --text hi"), "")).concat();
+    let records = ["ann", "bo"]
+        .map(|key| desk.output(&format!("sign --key {key} --scheme bb.sdl --text hi"), ""))
+        .concat();
     assert_eq!(desk.reasons("--scheme bb.sdl --key ann.pub", &records), ["valid", "key-mismatch"]);
     assert_eq!(desk.reasons("", &records), ["missing-field"; 2]);
-    let named = |name: &str| records.lines().next().unwrap().replacen('{', &format!(r#"{{"scheme":"{name}","#), 1) + "\n";
-    assert_eq!(desk.reasons("--scheme bb.sdl", &["boneh-boyen", "cl04", "bb.sdl"].map(named).concat()), ["valid", "scheme-mismatch", "unknown-scheme"]);
+    let named = |name: &str| {
+        records.lines().next().unwrap().replacen('{', &format!(r#"{{"scheme":"{name}","#), 1) + "\n"
+    };
+    assert_eq!(
+        desk.reasons("--scheme bb.sdl", &["boneh-boyen", "cl04", "bb.sdl"].map(named).concat()),
+        ["valid", "scheme-mismatch", "unknown-scheme"]
+    );
     assert_eq!(desk.reasons("", &named("bb.sdl")), ["unknown-scheme"]);
 
     desk.write("bb.sdl", EXAMPLE.replace("BB-V1", "BB-V2"));
     desk.refuses("sign --key ann --scheme bb.sdl --text hi", "", "another description");
-    assert_eq!(desk.reasons("--scheme bb.sdl", &desk.output("sign --key ann --text hi", "")), ["bad-signature"]);
+    assert_eq!(
+        desk.reasons("--scheme bb.sdl", &desk.output("sign --key ann --text hi", "")),
+        ["bad-signature"]
+    );
 }
 
 #[test]
@@ -73,9 +98,16 @@ fn an_authority_serves_the_identity_based_schemes_and_a_context_can_be_pinned() 
     desk.write("authority.pub", desk.output("setup --scheme cha-cheon --out authority", ""));
     desk.refuses("setup --scheme cha-cheon --out authority", "", "never overwritten");
     desk.refuses("keygen --scheme hess --out ann --setup authority", "", "--context identity=");
-    desk.refuses("keygen --scheme waters05 --out ann --setup authority --context identity=ann", "", "does not serve");
+    desk.refuses(
+        "keygen --scheme waters05 --out ann --setup authority --context identity=ann",
+        "",
+        "does not serve",
+    );
     for (name, scheme) in [("ann", "hess"), ("bo", "cha-cheon"), ("cy", "cyh")] {
-        desk.keygen(name, &format!("--scheme {scheme} --setup authority --context identity={name}"));
+        desk.keygen(
+            name,
+            &format!("--scheme {scheme} --setup authority --context identity={name}"),
+        );
     }
     desk.refuses("sign --key ann --text hi --context identity=bo", "", "another identity");
     desk.refuses("sign --key ann --file authority", "", "secret");
@@ -83,11 +115,31 @@ fn an_authority_serves_the_identity_based_schemes_and_a_context_can_be_pinned() 
     assert_eq!(json_lines(&ring)[0]["context"]["ring"], serde_json::json!(["ann", "cy", "zed"]));
 
     let bls = desk.output("sample --scheme bls-g1-basic --count 1", "");
-    let records = [desk.output("sign --key ann --text hi", ""), desk.output("sign --key bo --text hi", ""), ring, bls].concat();
-    assert_eq!(desk.reasons("--key authority.pub", &records), ["valid", "valid", "valid", "key-mismatch"]);
-    assert_eq!(desk.reasons("--context identity=ann", &records), ["valid", "context-mismatch", "context-mismatch", "context-mismatch"]);
+    let records = [
+        desk.output("sign --key ann --text hi", ""),
+        desk.output("sign --key bo --text hi", ""),
+        ring,
+        bls,
+    ]
+    .concat();
+    assert_eq!(
+        desk.reasons("--key authority.pub", &records),
+        ["valid", "valid", "valid", "key-mismatch"]
+    );
+    assert_eq!(
+        desk.reasons("--context identity=ann", &records),
+        ["valid", "context-mismatch", "context-mismatch", "context-mismatch"]
+    );
     let bare = records.lines().next().unwrap().replace(r#""context":{"identity":"ann"},"#, "");
-    assert_eq!([desk.reasons("", &bare), desk.reasons("--context identity=ann", &bare), desk.reasons("--context identity=bo", &bare)].concat(), ["missing-field", "valid", "bad-signature"]);
+    assert_eq!(
+        [
+            desk.reasons("", &bare),
+            desk.reasons("--context identity=ann", &bare),
+            desk.reasons("--context identity=bo", &bare)
+        ]
+        .concat(),
+        ["missing-field", "valid", "bad-signature"]
+    );
     desk.refuses("verify --scheme hess --context period=1", "", "only identity");
     desk.refuses("verify --scheme chp --context period=soon", "", "whole number");
 }
@@ -96,10 +148,22 @@ fn an_authority_serves_the_identity_based_schemes_and_a_context_can_be_pinned() 
 fn a_context_is_read_from_a_table_and_means_nothing_to_other_schemes() {
     let desk = Desk::new();
     let record = json_lines(&desk.output("sample --scheme chp --count 1", "")).remove(0);
-    let row = |context: &str| format!("chp,{},{},{},{context}\n", record["key"], record["message"], record["signature"]);
-    let table = ["scheme,key,message,signature,context\n".into(), row(r#""{""period"":1}""#), row(r#""{""period"":-1}""#), row("1")].concat();
+    let row = |context: &str| {
+        format!("chp,{},{},{},{context}\n", record["key"], record["message"], record["signature"])
+    };
+    let table = [
+        "scheme,key,message,signature,context\n".into(),
+        row(r#""{""period"":1}""#),
+        row(r#""{""period"":-1}""#),
+        row("1"),
+    ]
+    .concat();
     assert_eq!(desk.reasons("", &table), ["valid", "context-encoding", "wrong-type"]);
-    let logged = desk.output("sample --scheme bls-g1-basic --count 1", "").replacen('{', r#"{"context":[true],"#, 1);
+    let logged = desk.output("sample --scheme bls-g1-basic --count 1", "").replacen(
+        '{',
+        r#"{"context":[true],"#,
+        1,
+    );
     assert_eq!(desk.reasons("", &logged), ["valid"]);
 }
 
@@ -108,10 +172,17 @@ fn a_ring_of_keys_under_a_trusted_setup() {
     let desk = Desk::new();
     desk.refuses("keygen --scheme boyen --out ann", "", "sigsieve setup");
     assert!(desk.run("setup --scheme boyen --out parameters", "").err.contains("erased"));
-    ["ann", "bo", "cy"].iter().for_each(|name| desk.keygen(name, "--scheme boyen --setup parameters"));
-    let records = [("ann", "bo"), ("bo", "ann"), ("cy", "ann")].map(|(signer, other)| desk.output(&format!("sign --key {signer} --text hi --ring {other}.pub"), ""));
+    ["ann", "bo", "cy"]
+        .iter()
+        .for_each(|name| desk.keygen(name, "--scheme boyen --setup parameters"));
+    let records = [("ann", "bo"), ("bo", "ann"), ("cy", "ann")].map(|(signer, other)| {
+        desk.output(&format!("sign --key {signer} --text hi --ring {other}.pub"), "")
+    });
     assert_eq!(json_lines(&records[0])[0]["keys"], json_lines(&records[1])[0]["keys"]);
-    desk.write("known", ["ann.pub", "bo.pub"].map(|name| fs::read_to_string(desk.path(name)).unwrap()).concat());
+    desk.write(
+        "known",
+        ["ann.pub", "bo.pub"].map(|name| fs::read_to_string(desk.path(name)).unwrap()).concat(),
+    );
     assert_eq!(desk.reasons("--keys known", &records.concat()), ["valid", "valid", "unknown-key"]);
     desk.refuses("sign --key ann --text hi --ring bo", "", "holds a secret key");
 }
@@ -121,19 +192,26 @@ fn aggregates_are_joined_sealed_or_added_to() {
     let desk = Desk::new();
     ["ann", "bo"].iter().for_each(|name| desk.keygen(name, "--scheme bgls"));
     desk.keygen("seal", "--scheme shao");
-    let parts = ["ann --text one", "bo --text two"].map(|arguments| desk.output(&format!("sign --key {arguments}"), ""));
+    let parts = ["ann --text one", "bo --text two"]
+        .map(|arguments| desk.output(&format!("sign --key {arguments}"), ""));
     let joined = desk.output("aggregate", parts.concat());
     desk.write("first", &parts[0]);
     assert_eq!(desk.output("sign --key bo --text two --onto first", ""), joined);
     let sealed = desk.output("aggregate --key seal", &joined);
     let aggregator = fs::read_to_string(desk.path("seal.pub")).unwrap();
-    assert_eq!(desk.reasons(&format!("--context aggregator={}", aggregator.trim()), &(sealed + &joined)), ["valid", "context-mismatch"]);
+    assert_eq!(
+        desk.reasons(&format!("--context aggregator={}", aggregator.trim()), &(sealed + &joined)),
+        ["valid", "context-mismatch"]
+    );
     desk.refuses("aggregate", parts[0].repeat(2), "distinct");
     desk.refuses("aggregate", desk.output("sample --scheme cl04 --count 2", ""), "no aggregates");
 
     ["cy", "di"].iter().for_each(|name| desk.keygen(name, "--scheme lossw"));
     desk.write("first", desk.output("sign --key cy --text one", ""));
-    assert_eq!(desk.reasons("--scheme lossw", &desk.output("sign --key di --text one --onto first", "")), ["valid"]);
+    assert_eq!(
+        desk.reasons("--scheme lossw", &desk.output("sign --key di --text one --onto first", "")),
+        ["valid"]
+    );
 }
 
 #[test]
@@ -144,7 +222,10 @@ fn a_stored_key_opens_and_never_signs_twice_in_a_period() {
     desk.write("car.state", STATE);
     desk.refuses("sign --key car --text hi", "", "--context period=");
     desk.refuses("sign --key car --text hi --context period=7", "", "has signed in this period");
-    assert_eq!(json_lines(&desk.output("sign --key car --text hi --context period=8", ""))[0]["signature"], SIGNATURE);
+    assert_eq!(
+        json_lines(&desk.output("sign --key car --text hi --context period=8", ""))[0]["signature"],
+        SIGNATURE
+    );
     desk.refuses("sign --key car --text again --context period=8", "", "has signed in this period");
 
     desk.keygen("other", "--scheme chp");
@@ -165,11 +246,24 @@ fn signers_that_run_at_once_or_through_a_link_never_share_a_counter() {
     let desk = Desk::new();
     desk.keygen("key", "--scheme hw09");
     symlink(desk.path("key"), desk.path("link")).unwrap();
-    let start = |name: &&str| desk.command(&format!("sign --key {name} --text hi"), "").stdout(Stdio::piped()).spawn().unwrap();
+    let start = |name: &&str| {
+        desk.command(&format!("sign --key {name} --text hi"), "")
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap()
+    };
     let running: Vec<_> = ["key", "link"].iter().cycle().take(12).map(start).collect();
-    let records: String = running.into_iter().map(|child| String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap()).collect();
-    let counter = |record: &serde_json::Value| u64::from_str_radix(&record["signature"].as_str().unwrap()[256..], 16).unwrap();
-    assert_eq!(json_lines(&records).iter().map(counter).collect::<BTreeSet<_>>(), (1..=12).collect());
+    let records: String = running
+        .into_iter()
+        .map(|child| String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap())
+        .collect();
+    let counter = |record: &serde_json::Value| {
+        u64::from_str_radix(&record["signature"].as_str().unwrap()[256..], 16).unwrap()
+    };
+    assert_eq!(
+        json_lines(&records).iter().map(counter).collect::<BTreeSet<_>>(),
+        (1..=12).collect()
+    );
     assert_eq!(desk.reasons("--key key.pub", &records), ["valid"; 12]);
     assert_eq!(fs::metadata(desk.path("key")).unwrap().permissions().mode() & 0o777, 0o600);
 }
@@ -180,5 +274,8 @@ fn the_benchmark_draws_a_panel_for_each_scheme() {
     desk.write("bb.sdl", EXAMPLE.replace("name := boneh-boyen", "name := <b>"));
     let table = desk.output("bench schemes --scheme cl04 --scheme bb.sdl --sizes 1,4 --runs 1", "");
     let chart = fs::read_to_string(desk.path("schemes.svg")).unwrap();
-    assert!(table.contains("| cl04 | 1 |") && chart.contains(">cl04<") && chart.contains("&lt;b&gt;"), "{table}");
+    assert!(
+        table.contains("| cl04 | 1 |") && chart.contains(">cl04<") && chart.contains("&lt;b&gt;"),
+        "{table}"
+    );
 }

@@ -5,6 +5,7 @@ mod catalogue;
 mod group_algebra;
 mod language;
 mod random_equations;
+mod traps;
 
 use std::sync::Arc;
 

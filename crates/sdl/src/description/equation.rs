@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
-use super::{Description, Role};
+use super::{Description, GENERATED, Role};
 use crate::machine::is_built_in;
 use crate::syntax::{
     Comparison, Expr, Fold, Function, Kind, Statement, Word, each_expression, each_expression_mut,
@@ -22,11 +22,12 @@ fn is_condition(target: &Expr) -> bool {
         .is_some_and(|name| name == "check" || name.strip_prefix("verify").is_some_and(is_numbered))
 }
 
-/// The place of the first condition in a statement, if it has any.
+/// The place of the first line in a statement that can reject, if it has any.
 fn first_condition(statement: &Statement) -> Option<Span> {
     let mut first = None;
     each_statement(std::slice::from_ref(statement), &mut |statement| match statement {
         Statement::Assign(target, _) if is_condition(target) => first = first.or(Some(target.span)),
+        Statement::Output(value) | Statement::Effect(value) => first = first.or(Some(value.span)),
         _ => {}
     });
     first
@@ -61,10 +62,14 @@ pub(super) fn add_verifier(
     description: &mut Description,
     statements: Vec<Statement>,
 ) -> Result<()> {
+    let order: Vec<_> =
+        statements.iter().map(|statement| first_condition(statement).is_some()).collect();
+    let is_order_free = is_order_free(&statements);
     let (mut conditions, mut definitions): (Vec<_>, Vec<_>) =
         statements.into_iter().partition(|statement| first_condition(statement).is_some());
-    // Placement adds these checks to a file of equations, which must keep its meaning.
-    if description.functions.keys().all(|name| matches!(&**name, "setupcheck" | "keycheck")) {
+    // Placement and batching add these to a file of equations, which must keep its meaning.
+    let is_added = |name| matches!(name, "setupcheck" | "keycheck") || GENERATED.contains(&name);
+    if description.functions.keys().map(String::as_str).all(is_added) {
         read_as_mathematics(&mut definitions, &mut conditions, &mut description.remarks)?;
     }
     for definition in &definitions {
@@ -81,8 +86,18 @@ pub(super) fn add_verifier(
             "add a block `func:verify`, or a line such as `verify := {e(h, pk) == e(sig, g)}`";
         return if description.has("verify") { Ok(()) } else { Err(error.help(help)) };
     };
-    let mut body = needed(description, definitions, &conditions);
-    body.extend(conditions);
+    add_checks(description, &conditions);
+    let mut definitions = needed(description, definitions, &conditions)?.into_iter();
+    let mut conditions = conditions.into_iter();
+    let mut body: Vec<_> = match is_order_free {
+        true => definitions.flatten().chain(conditions).collect(),
+        false => order
+            .into_iter()
+            .filter_map(
+                |is_condition| if is_condition { conditions.next() } else { definitions.next()? },
+            )
+            .collect(),
+    };
     let mut inputs = names(&body).0;
     inputs.retain(|name, _| !description.parameters.contains_key(name));
     each_statement_mut(&mut body, &mut reject_unless);
@@ -101,6 +116,72 @@ pub(super) fn add_verifier(
     Ok(())
 }
 
+/// Whether definitions can go before the conditions: each name has one, and no condition has any.
+fn is_order_free(statements: &[Statement]) -> bool {
+    let mut defined = HashSet::new();
+    statements.iter().all(|statement| {
+        let mut targets = HashSet::new();
+        each_statement(std::slice::from_ref(statement), &mut |part| match part {
+            Statement::Assign(target, _) if !is_condition(target) => {
+                targets.extend(target.as_name().map(|(name, _)| name))
+            }
+            Statement::Expand(_, words) => targets.extend(words.iter().map(|word| &*word.text)),
+            _ => {}
+        });
+        (targets.is_empty() || first_condition(statement).is_none())
+            && targets.into_iter().all(|name| defined.insert(name))
+    })
+}
+
+/// A line `check := ...` is run for each signature, even if `func:verify` leaves it out.
+fn add_checks(description: &mut Description, conditions: &[Statement]) {
+    let Some(verify) = description.functions.get_mut("verify") else { return };
+    let mut called = HashSet::new();
+    each_expression(&verify.body, &mut |part| called.extend(called_name(part)));
+    let is_left_out = |statement: &&Statement| matches!(statement, Statement::Assign(target, value) if target.as_word() == Some("check") && called_name(value).is_none_or(|name| !called.contains(&name)));
+    let mut checks: Vec<_> = conditions.iter().filter(is_left_out).cloned().collect();
+    if let Some(span) = checks.first().and_then(first_condition) {
+        description.remarks.push(Diagnostic::warning(
+            span,
+            "`func:verify` leaves this check out, so it is run before that",
+        ));
+        checks.iter_mut().for_each(reject_unless);
+        let unpacking = verify
+            .body
+            .iter()
+            .filter(|statement| matches!(statement, Statement::Expand(..)))
+            .cloned();
+        verify.body.splice(..0, unpacking.chain(checks).collect::<Vec<_>>());
+    }
+}
+
+fn called_name(call: &Expr) -> Option<String> {
+    if let Kind::Call(name, _) = &call.kind { Some(name.clone()) } else { None }
+}
+
+/// A definition that nothing uses is dropped, so it must not be what was meant as a condition.
+fn check_is_no_condition(description: &Description, definition: &Statement) -> Result<()> {
+    let mut found = None;
+    each_statement(std::slice::from_ref(definition), &mut |statement| {
+        let Statement::Assign(target, value) = statement else { return };
+        let is_named_so = target.as_name().is_some_and(|(name, _)| {
+            ["verify", "check"].iter().any(|word| name.to_lowercase().starts_with(word))
+        });
+        let is_test = match &value.kind {
+            Kind::Call(name, _) => description.has(name) || name == "distinct",
+            kind => matches!(
+                kind,
+                Kind::Compare(..) | Kind::And(_) | Kind::Or(_) | Kind::Fold(Fold::All, ..)
+            ),
+        };
+        found = found.or((is_named_so || is_test).then_some(target.span));
+    });
+    found.filter(|_| !description.has("verify")).map_or(Ok(()), |span| {
+        Err(Diagnostic::error(span, "this looks like a condition, and nothing tests it")
+            .help("conditions are named `verify`, `verify1`, `verify2` and so on, or `check`"))
+    })
+}
+
 fn reject_unless(statement: &mut Statement) {
     if let Statement::Assign(target, condition) = statement
         && is_condition(target)
@@ -115,15 +196,16 @@ fn reject_unless(statement: &mut Statement) {
     }
 }
 
-/// The definitions that the conditions use, without those that only say where an input came from.
+/// Each definition, unless the conditions do not use it or it only says where an input came from.
 fn needed(
     description: &mut Description,
     definitions: Vec<Statement>,
     conditions: &[Statement],
-) -> Vec<Statement> {
+) -> Result<Vec<Option<Statement>>> {
     let roles: HashMap<_, _> =
         description.roles.iter().rev().map(|(role, word)| (word.text.clone(), *role)).collect();
-    let mut wanted: HashSet<_> = names(conditions).0.into_keys().collect();
+    let (used, set) = names(conditions);
+    let mut wanted: HashSet<_> = used.into_keys().chain(set).collect();
     let mut available = wanted.clone();
     available.extend(names(&definitions).1.into_iter().chain(roles.keys().cloned()));
     available.extend(description.parameters.keys().cloned());
@@ -131,7 +213,9 @@ fn needed(
     let mut kept = Vec::new();
     for definition in definitions.into_iter().rev() {
         let (used, set) = names(std::slice::from_ref(&definition));
+        kept.push(None);
         if set.is_disjoint(&wanted) {
+            check_is_no_condition(description, &definition)?;
             continue;
         }
         if let Statement::Assign(target, value) = &definition
@@ -153,10 +237,10 @@ fn needed(
             }
         }
         wanted.extend(used.into_keys());
-        kept.push(definition);
+        *kept.last_mut().expect("its place") = Some(definition);
     }
     kept.reverse();
-    kept
+    Ok(kept)
 }
 
 /// Whether an expression hashes. Its undeclared names are then messages, not secrets.

@@ -186,6 +186,13 @@ impl Description {
             .is_some_and(|size| size.list == variable || length == Some(&size.parameter))
     }
 
+    /// Whether a role says that a variable belongs to the key, and none that it is in the context.
+    pub fn is_listed_with_key(&self, variable: &str) -> bool {
+        let roles =
+            || self.roles.iter().filter(|(_, word)| word.text == variable).map(|(role, _)| *role);
+        roles().any(|role| role <= Role::Public) && roles().all(|role| role != Role::Context)
+    }
+
     /// Whether a variable is declared as a list.
     pub fn is_declared_list(&self, variable: &str) -> bool {
         self.declared.get(variable).is_some_and(|declared| declared.is_list)

@@ -19,6 +19,8 @@ pub(crate) struct Typing {
     /// By function, and then by variable. A function's result is its variable `output`.
     locals: HashMap<String, HashMap<String, Type>>,
     assigned: HashMap<String, HashSet<String>>,
+    /// The names in the output of `func:sign`.
+    signed: HashSet<String>,
     /// The names and types of the members of each tuple that some function packs.
     tuples: HashMap<String, Vec<(String, Option<Type>)>>,
 }
@@ -82,6 +84,20 @@ impl Typing {
             .or_else(|| declared(tuple))
     }
 
+    /// Whether signing makes a variable and gives it out, by itself or in a tuple.
+    pub(crate) fn is_signed(&self, name: &str) -> bool {
+        let has_it = |tuple: &String| {
+            self.members(tuple).is_some_and(|members| members.iter().any(|member| member.0 == name))
+        };
+        (self.assigns("sign", name) || self.assigns("prove", name))
+            && (self.signed.contains(name) || self.signed.iter().any(has_it))
+    }
+
+    /// Whether a variable is made with a key, and signing leaves it alone.
+    pub(crate) fn is_made_with_key(&self, name: &str) -> bool {
+        (self.assigns("setup", name) || self.assigns("keygen", name)) && !self.is_signed(name)
+    }
+
     pub(super) fn assigns(&self, function: &str, name: &str) -> bool {
         self.assigned.get(function).is_some_and(|names| names.contains(name))
     }
@@ -118,6 +134,13 @@ impl Pass<'_> {
             Statement::Output(value) => {
                 let ty = self.of(value);
                 self.set("output", ty);
+                let names = value
+                    .members()
+                    .iter()
+                    .filter_map(|member| Some(member.as_name()?.0.to_owned()));
+                self.typing
+                    .signed
+                    .extend(names.filter(|_| matches!(&*function.name.text, "sign" | "prove")));
             }
             Statement::For(range, _) => self.set(&range.variable, Some(Type::Int)),
             Statement::ForAll(variable, list, _) => {

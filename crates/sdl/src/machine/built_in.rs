@@ -71,7 +71,11 @@ impl<'a, D: Domain> Machine<'a, '_, D> {
                 Zr => self.scalar(Value::Int(0), span),
                 group => self.apply(Op::Identity, group, &[], span),
             },
-            ("list", members) => members.iter().map(|member| self.evaluate(member)).collect(),
+            ("list", members) => {
+                let list =
+                    members.iter().map(|member| self.evaluate(member)).collect::<Run<_>>()?;
+                self.check_nesting(&list, 0, span).map(|()| list)
+            }
             ("concat", parts) => self.of_parts(Op::Concat, Str, parts, span),
             ("strconcat", parts) => self.of_parts(Op::Join, Str, parts, span),
             ("distinct", parts) => self.of_parts(Op::Distinct, Bool, parts, span),

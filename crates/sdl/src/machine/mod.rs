@@ -127,7 +127,7 @@ fn placed<T>(span: Span, result: Result<T, String>) -> Run<T> {
 impl<'a, D: Domain> Machine<'a, '_, D> {
     fn charge(&mut self, copies: usize, span: Span) -> Run<()> {
         self.work = self.work.saturating_add(copies);
-        if self.work > TERMS * COPIES_IN_TERM {
+        if self.work > TERMS * COPIES_IN_TERM && !self.domain.is_unlimited() {
             Err(Diagnostic::too_many_terms(span).into())
         } else {
             Ok(())
@@ -186,7 +186,7 @@ impl<'a, D: Domain> Machine<'a, '_, D> {
             Value::Int(_) => Some(Type::Int),
             Value::Atom(atom) => Some(self.domain.type_of(atom)),
             Value::Pending(input) => self.domain.type_of_input(*input),
-            Value::List(_) | Value::Nothing => None,
+            Value::List(_) | Value::Nothing | Value::Unsettled => None,
         }
     }
 
@@ -194,7 +194,7 @@ impl<'a, D: Domain> Machine<'a, '_, D> {
     fn single(&mut self, value: Val<D>, hint: Option<Type>, span: Span) -> Run<(Val<D>, Type)> {
         let value = match value {
             Value::Pending(input) => placed(span, self.domain.single(input, hint))?,
-            Value::Nothing => return fault(span, "this has no value"),
+            Value::Nothing | Value::Unsettled => return fault(span, "this has no value"),
             Value::List(_) => {
                 let error = Diagnostic::error(span, "this is a list, where one value is needed");
                 return Err(error
@@ -257,6 +257,7 @@ impl<'a, D: Domain> Machine<'a, '_, D> {
         match list {
             Value::Pending(input) => placed(span, self.domain.member(input, index, name)),
             Value::List(members) => Ok(members.get(index as usize).cloned().unwrap_or_default()),
+            Value::Unsettled => Ok(list),
             _ => fault(span, "this is no list, and has no members"),
         }
     }
@@ -286,11 +287,11 @@ impl<'a, D: Domain> Machine<'a, '_, D> {
         for &index in &indices {
             value = self.member(value, index, None, span)?;
         }
-        if let Value::Nothing = value {
+        if let Value::Nothing | Value::Unsettled = value {
             let element: String = indices.iter().map(|index| format!("#{index}")).collect();
             let error = Diagnostic::error(span, format!("`{name}{element}` has no value here"));
             return Err(error
-                .help("it must be set on every path to this line, and to one type")
+                .help("it must be set on every path to this line, and to one type and length")
                 .into());
         }
         Ok(value)

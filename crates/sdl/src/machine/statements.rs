@@ -130,6 +130,15 @@ impl<'a, D: Domain> Machine<'a, '_, D> {
             let members = match old {
                 Some(Value::List(members)) => Some(members),
                 None | Some(Value::Nothing) => None,
+                Some(Value::Unsettled) => {
+                    let error = Diagnostic::error(
+                        span,
+                        format!("the length of `{name}` depends on a record's values here"),
+                    );
+                    return Err(error
+                        .help("set all its elements before the branch that changes some")
+                        .into());
+                }
                 Some(_) => {
                     return fault(
                         span,
@@ -146,13 +155,16 @@ impl<'a, D: Domain> Machine<'a, '_, D> {
             old = members.and_then(|members| members.get(index as usize));
         }
         self.charge(copies, span)?;
-        self.check_nesting(&value, indices.len(), span)?;
+        if !indices.is_empty() {
+            self.check_nesting(&value, indices.len(), span)?;
+        }
         *self.variables.entry(name).or_default().place(indices) = value;
         Ok(())
     }
 
-    fn check_nesting(&mut self, value: &Val<D>, depth: usize, span: Span) -> Run<()> {
+    pub(super) fn check_nesting(&mut self, value: &Val<D>, depth: usize, span: Span) -> Run<()> {
         match value {
+            _ if self.domain.is_unlimited() => Ok(()),
             _ if depth > NESTING => Err(Diagnostic::too_deep(span).into()),
             Value::List(members) => {
                 self.charge(members.len(), span)?;
@@ -278,11 +290,11 @@ impl<'a, D: Domain> Machine<'a, '_, D> {
                 self.merge(holds, then.remove(name).unwrap_or_default(), otherwise, span)?;
             self.variables.insert(name, merged);
         }
-        self.variables.extend(then.into_keys().map(|name| (name, Value::Nothing)));
+        self.variables.extend(then.into_keys().map(|name| (name, Value::Unsettled)));
         Ok(())
     }
 
-    /// The value that is `then` if a condition `holds`. It is not set unless both have one type.
+    /// The value that is `then` if a condition `holds`. It is unsettled unless both are alike.
     fn merge(
         &mut self,
         holds: &Val<D>,
@@ -305,15 +317,15 @@ impl<'a, D: Domain> Machine<'a, '_, D> {
                     pairs.map(|(left, right)| machine.merge(holds, left, right, span)).collect()
                 })
             }
-            (Value::List(_) | Value::Nothing, _) | (_, Value::List(_) | Value::Nothing) => {
-                Ok(Value::Nothing)
-            }
+            (Value::Nothing, Value::Nothing) => Ok(then),
+            (Value::List(_) | Value::Nothing | Value::Unsettled, _)
+            | (_, Value::List(_) | Value::Nothing | Value::Unsettled) => Ok(Value::Unsettled),
             _ => {
                 let hint = self.type_of(&then).or(self.type_of(&otherwise));
                 let ((then, ty), (otherwise, other)) =
                     (self.single(then, hint, span)?, self.single(otherwise, hint, span)?);
                 if ty != other {
-                    return Ok(Value::Nothing);
+                    return Ok(Value::Unsettled);
                 }
                 self.apply(Op::Select, ty, &[holds.clone(), then, otherwise], span)
             }

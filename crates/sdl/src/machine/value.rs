@@ -11,6 +11,9 @@ pub enum Value<A> {
     /// `None`, or what has not been set.
     #[default]
     Nothing,
+    /// What the two ways of a branch left different in type, in length or in being set. On real
+    /// elements it would be something, so it may only be replaced whole.
+    Unsettled,
     /// A condition that is known.
     Bool(bool),
     /// An `Int` that is known.
@@ -61,6 +64,11 @@ impl<A: Clone> Value<A> {
 pub trait Domain {
     /// A single value other than a known condition or `Int`.
     type Atom: Clone;
+
+    /// Whether a function may run past the limit on work, having been unrolled within it.
+    fn is_unlimited(&self) -> bool {
+        false
+    }
 
     /// The type of one.
     fn type_of(&self, atom: &Self::Atom) -> Type;

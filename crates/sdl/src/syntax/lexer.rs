@@ -1,7 +1,7 @@
 //! The tokens of one line.
 
 use super::{Expr, Kind};
-use crate::limits::{INTEGER_BITS, NESTING};
+use crate::limits::{INTEGER_BITS, NESTING, WORD_BYTES};
 use crate::{Diagnostic, Result, Span};
 
 /// The longer ones first.
@@ -33,6 +33,13 @@ pub(super) fn tokens(source: &str, line: Span) -> Result<Vec<(Token<'_>, Span)>>
         match lexer.rest().chars().next() {
             None | Some('#') => return Ok(tokens),
             Some(first) => tokens.push((lexer.token(first)?, lexer.since(start))),
+        }
+        if lexer.at - start > WORD_BYTES {
+            let start = Span { start, end: start + 1 };
+            return Err(Diagnostic::error(
+                start,
+                format!("this name or text is past the limit of {WORD_BYTES} bytes"),
+            ));
         }
     }
 }

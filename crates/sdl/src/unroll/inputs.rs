@@ -89,8 +89,8 @@ impl Slots {
     }
 }
 
-/// A role of a tuple is that of its members. What a constant or a message is derived from has that
-/// role too, unless it has its own.
+/// A role of a tuple is that of its members. What a constant is derived from, and the text that a
+/// message is, has that role too, unless it has its own.
 fn roles(scheme: &Description) -> HashMap<String, (Vec<Role>, usize)> {
     let mut roles: HashMap<String, (Vec<Role>, usize)> = HashMap::new();
     let mut seen = HashSet::new();
@@ -98,6 +98,8 @@ fn roles(scheme: &Description) -> HashMap<String, (Vec<Role>, usize)> {
     {
         let members =
             scheme.typing.members(&word.text).unwrap_or_default().iter().map(|member| &member.0);
+        let members =
+            members.filter(|name| *role <= Role::Public || !scheme.typing.is_made_with_key(name));
         for name in [&word.text].into_iter().chain(members) {
             let rank = roles.len();
             roles.entry(name.clone()).or_insert((Vec::new(), rank)).0.push(*role);
@@ -112,8 +114,8 @@ fn roles(scheme: &Description) -> HashMap<String, (Vec<Role>, usize)> {
             .collect();
         while let Some(name) = derived.pop() {
             for source in scheme.derived.get(name).into_iter().flatten() {
-                let is_element = scheme.type_of(source).is_some_and(Type::is_group);
-                if !roles.contains_key(source) && (role == Role::Constant || !is_element) {
+                let is_text = scheme.type_of(source) == Some(Type::Str);
+                if !roles.contains_key(source) && (role == Role::Constant || is_text) {
                     roles.insert(source.clone(), (vec![role], roles.len()));
                     derived.push(source);
                 }
@@ -157,9 +159,9 @@ impl Tracer<'_> {
             origin.rank = roles.clone().map(|_| [*rank, 0]).fold(origin.rank, Ord::min);
             origin.role = roles.chain(origin.role).min();
         }
-        let is_made_with_key =
-            self.scheme.assigns("keygen", name) || self.scheme.assigns("setup", name);
-        origin.is_of_key |= origin.role.map_or(is_made_with_key, |role| role <= Role::Public);
+        origin.is_of_key |= origin
+            .role
+            .map_or_else(|| self.scheme.typing.is_made_with_key(name), |role| role <= Role::Public);
         let size = self.size.map(|size| size as i128);
         let declared = self.scheme.declared.get(name).map_or(&[][..], |declared| &declared.lengths);
         let mut lengths: Vec<_> =
@@ -394,7 +396,7 @@ fn element(list: &Name, index: u32) -> Name {
     }
 }
 
-/// An input with no role is in the key unless signing makes it, so that a pinned key fixes it.
+/// An input with no role is in the key unless signing gives it out, so that a pinned key fixes it.
 fn place(scheme: &Description, name: &str, origin: &Origin) -> Place {
     match (origin.role, origin.ty) {
         _ if origin.is_context => Place::Context,
@@ -402,7 +404,7 @@ fn place(scheme: &Description, name: &str, origin: &Origin) -> Place {
         (Some(Role::Message), _) | (None, Some(Type::Str)) => Place::Message,
         (_, Some(Type::Str)) => Place::Context,
         (Some(Role::Constant), _) => Place::Parameters,
-        (None, _) if !origin.is_of_key && scheme.assigns("sign", name) => Place::Signature,
+        (None, _) if !origin.is_of_key && scheme.typing.is_signed(name) => Place::Signature,
         _ => Place::Key,
     }
 }

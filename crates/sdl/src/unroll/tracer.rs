@@ -2,7 +2,7 @@
 
 use super::inputs::Slots;
 use super::{Sharing, Unrolled};
-use crate::limits::{INTEGER_BITS, TERMS};
+use crate::limits::{INTEGER_BITS, JOINED_PARTS};
 use crate::machine::too_large;
 use crate::{Description, Domain, Id, Name, Op, Span, Type, Value};
 
@@ -15,6 +15,7 @@ pub(super) struct Tracer<'a> {
     pub(super) lists_keys: bool,
     pub(super) slots: Slots,
     place: Span,
+    joined_parts: usize,
 }
 
 impl<'a> Tracer<'a> {
@@ -34,6 +35,7 @@ impl<'a> Tracer<'a> {
             lists_keys,
             slots: Slots::default(),
             place: Span::default(),
+            joined_parts: 0,
         }
     }
 
@@ -65,6 +67,9 @@ impl Domain for Tracer<'_> {
             ty,
             &operands,
         );
+        if matches!(op, Op::Concat | Op::Join) {
+            self.joined_parts += circuit.facts(id).size as usize;
+        }
         if matches!(op, Op::Hash(_) | Op::Equal) && circuit.facts(id).has_pairing {
             origins.entry(id).or_insert((accepts.len(), self.place));
         }
@@ -72,8 +77,8 @@ impl Domain for Tracer<'_> {
             (Op::Bool(truth), ..) => Ok(Value::Bool(*truth)),
             (Op::Int(integer), ..) => Ok(Value::Int(*integer)),
             (_, Type::Int, bits) if bits > INTEGER_BITS => Err(too_large()),
-            (_, Type::Str, parts) if parts as usize > TERMS => {
-                Err("these bytes are past the limit of 1,000,000 terms".into())
+            (_, Type::Str, _) if self.joined_parts > JOINED_PARTS => {
+                Err(format!("the byte strings are past the limit of {JOINED_PARTS} terms in all"))
             }
             _ => Ok(Value::Atom(id)),
         }

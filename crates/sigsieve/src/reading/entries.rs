@@ -47,6 +47,9 @@ pub(crate) struct Group {
     pub(crate) footprint: usize,
 }
 
+/// A longer key stays a name until its record is verified, since short lines could name very many.
+const LONGEST_KEY_RESOLVED: usize = 256;
+
 /// A record's text in a chunk. One that was too long to keep has no range.
 struct Cut {
     place: Place,
@@ -86,7 +89,9 @@ impl Chunk {
                 let before =
                     &text[std::mem::replace(&mut counted, entry.span.start)..entry.span.start];
                 place.line += before.iter().filter(|&&byte| byte == b'\n').count() as u64;
-                if let (Ok(record), Some(keys)) = (&mut entry.record, &router.keys) {
+                if let (Ok(record), Some(keys)) = (&mut entry.record, &router.keys)
+                    && keys.named_bytes(record) <= LONGEST_KEY_RESOLVED
+                {
                     keys.resolve(record);
                 }
                 let original = reader

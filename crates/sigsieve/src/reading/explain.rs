@@ -63,6 +63,7 @@ impl Verifier {
     /// ```
     pub fn explain(&self, report: &Report) -> Option<Explanation> {
         let mut record = report.record().filter(|_| !report.verdict().is_valid())?.clone();
+        self.router.keys.iter().for_each(|keys| keys.resolve(&mut record));
         let is_keyless = record.keys().len() == 0 && record.key_id().is_none();
         if let Some(pinned) = self.bls_settings.key.as_ref().filter(|_| is_keyless) {
             record = record.with_key(pinned.clone());

@@ -226,7 +226,7 @@ impl<'a> Reports<'a> {
         for group in self.parsed.range(..groups) {
             records.extend(group.reports.iter().filter_map(Report::record));
         }
-        self.verifier.verify_batch(&records)
+        self.verifier.verify_resolving(&records)
     }
 
     /// Whether there was one.

@@ -73,6 +73,10 @@ impl Sdl {
         self.program().check_context(pinned)
     }
 
+    pub(crate) fn has_keys(&self) -> bool {
+        matches!(self, Self::Catalogue(_)) || self.program().key_bytes() > 0
+    }
+
     pub(crate) fn footprint(&self, record: &Record) -> usize {
         self.program().footprint(record)
     }
@@ -181,7 +185,7 @@ impl Scheme {
     /// and G2. Each remark has several lines.
     pub fn remarks(&self) -> Vec<String> {
         let Some(Sdl::Own(program)) = self.as_sdl() else { return Vec::new() };
-        program.description.remarks.iter().map(Diagnostic::to_string).collect()
+        program.remarks().iter().map(Diagnostic::to_string).collect()
     }
 
     pub(crate) fn require_sdl(&self) -> Result<&Sdl, Error> {

@@ -1,10 +1,11 @@
 //! What a compiled verifier does and costs, for people and for programs.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Formatter};
 
 use serde_json::{Value, json};
 use sigsieve_sdl::{
-    Compiled, GroupOperations, Minimize, Operations, Severity, Technique, WEIGHT_BITS,
+    Compiled, GroupOperations, Minimize, Operations, Place, Severity, Technique, WEIGHT_BITS,
 };
 
 fn techniques(compiled: &Compiled) -> impl Iterator<Item = Technique> {
@@ -13,6 +14,24 @@ fn techniques(compiled: &Compiled) -> impl Iterator<Item = Technique> {
 
 fn minimized(compiled: &Compiled) -> &'static str {
     if compiled.goal.minimize == Minimize::Time { "time" } else { "pairings" }
+}
+
+/// The variables that the verifier reads from each field of a record.
+fn fields(compiled: &Compiled) -> impl Iterator<Item = (&'static str, Vec<&str>)> {
+    let mut inputs: Vec<_> = compiled.verifier.unrolled.inputs.iter().collect();
+    inputs.sort_by_key(|input| (input.scheme, input.place, input.rank, &input.name));
+    let places = [
+        ("key", Place::Key),
+        ("message", Place::Message),
+        ("context", Place::Context),
+        ("signature", Place::Signature),
+    ];
+    places.into_iter().map(move |(field, place)| {
+        let held = inputs.iter().filter(|input| input.place.max(Place::Key) == place);
+        let mut names: Vec<_> = held.map(|input| &*input.name.variable).collect();
+        names.dedup();
+        (field, names)
+    })
 }
 
 pub(super) fn json(compiled: &Compiled) -> Value {
@@ -30,6 +49,7 @@ pub(super) fn json(compiled: &Compiled) -> Value {
         "crossover": compiled.crossover(),
         "microseconds": {"single": single.time(&goal.costs).round(), "batch": batch.time(&goal.costs).round()},
         "operations": {"single": single, "batch": batch},
+        "fields": fields(compiled).collect::<BTreeMap<_, _>>(),
         "equations": conditions.equations.len(),
         "checks": conditions.checks.len(),
         "weight_bits": WEIGHT_BITS,
@@ -76,6 +96,10 @@ pub(super) fn write(compiled: &Compiled, out: &mut Formatter<'_>) -> fmt::Result
         minimized(compiled)
     )?;
 
+    for (field, names) in fields(compiled).filter(|(_, names)| !names.is_empty()) {
+        writeln!(out, "{:28}{}", format!("read from {field}"), names.join(", "))?;
+    }
+    writeln!(out)?;
     writeln!(
         out,
         "{:28}{:>14}{:>20}",
