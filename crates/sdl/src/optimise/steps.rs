@@ -277,6 +277,19 @@ pub(super) fn derive(
             .collect();
         push(techniques, product(circuit, Type::Gt, &factors));
     }
-    push(&[Technique::Merge], plan.node(circuit));
+    let product = plan.node(circuit);
+    match steps.last_mut() {
+        Some(last) if sorted_factors(circuit, last.product) == sorted_factors(circuit, product) => {
+            last.product = product
+        }
+        _ => steps.push(Step { techniques: vec![Technique::Merge], product }),
+    }
     steps
+}
+
+fn sorted_factors(circuit: &Circuit, product: Id) -> Vec<Id> {
+    let node = &circuit[product];
+    let mut factors = if node.op == Op::Multiply { node.operands.to_vec() } else { vec![product] };
+    factors.sort_unstable();
+    factors
 }
