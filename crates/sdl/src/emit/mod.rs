@@ -26,6 +26,8 @@ pub fn markdown(compiled: &Compiled) -> String {
 
 /// The scheme's file, with the functions `membership`, `dividenconquer` and `batchverify`.
 ///
+/// Several schemes become one, whose items each hold a signature of every scheme.
+///
 /// # Errors
 ///
 /// If no one file can hold both the scheme as it was compiled and those functions.

@@ -103,7 +103,9 @@ impl<'a> Outline<'a> {
         };
         let stated = (conditions.checks.iter().chain(equations))
             .flat_map(|condition| condition.when.iter().chain([&condition.holds]));
-        let roots: Vec<_> = stated.chain(&products).copied().collect();
+        let sent_if =
+            unrolled.inputs.iter().filter_map(|input| input.sent_if).filter(|_| !is_proof);
+        let roots: Vec<_> = stated.chain(&products).copied().chain(sent_if).collect();
         let nodes = circuit.reachable(roots.iter().copied());
         let usages = usages(circuit, &nodes, &roots, if is_proof { &products } else { &[] });
         for id in nodes {

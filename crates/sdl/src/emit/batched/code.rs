@@ -36,7 +36,7 @@ pub(super) struct Coder<'a> {
     pub(super) signature: String,
     /// What it runs over in a product over the batch.
     pub(super) range: String,
-    /// That of a hash which states none. It may have a quote, which no text of SDL can.
+    /// The tag that is left out where a hash has it.
     pub(super) default_tag: String,
     pub(super) names: Names,
     pub(super) counters: Vec<String>,

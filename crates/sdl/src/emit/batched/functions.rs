@@ -6,19 +6,20 @@ use std::rc::Rc;
 use super::code::{Coder, Lines, branch, indented, repeat};
 use super::names::{Names, letter};
 use super::parameters::Parameters;
-use super::refusal;
+use super::{default_tag, refusal};
 use crate::emit::formula::{Formula, Head, Scope};
 use crate::emit::outline::{Audience, Outline};
 use crate::emit::variables::{Origin, Variables};
-use crate::{Description, Result, Verifier, WEIGHT_BITS};
+use crate::{Description, Input, Op, Result, Type, Verifier, WEIGHT_BITS};
 
 const MEMBERSHIP: &str = "
 BEGIN :: func:membership
+  # Whether each element is in its subgroup of prime order, and is not the identity.
   input := elements
   BEGIN :: for
   for{i := 0, len(elements)}
     BEGIN :: if
-    if {ismember(elements#i) == False}
+    if {ismember(elements#i) == False or elements#i == 1}
       output := False
     END :: if
   END :: for
@@ -68,7 +69,7 @@ pub(super) fn write(scheme: &Description, verifier: &Verifier) -> Result<String>
         locals,
         range: format!("{signature} := {}, {}", own.start, own.end),
         signature,
-        default_tag: format!("SIGSIEVE-V1-SDL-{}", scheme.name),
+        default_tag: default_tag(scheme),
         names,
         counters: Vec::new(),
         scope: Scope::default(),
@@ -105,7 +106,7 @@ fn function(name: &str, purpose: &str, parameters: &str, body: Lines) -> String 
     )
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
     /// The left side of the batch equation.
     fn product(&self) -> Option<Rc<Formula>> {
         self.verifier.derivation.steps.last().map(|step| self.outline.of(step.product))
@@ -156,16 +157,24 @@ impl Writer<'_> {
         function("dividenconquer", purpose, &self.arguments(start, end), body.concat())
     }
 
+    /// The inputs that are group elements and are `wanted`, in the order of their names.
+    fn group_inputs(&self, wanted: impl Fn(&Input) -> bool) -> Vec<&'a Input> {
+        let inputs = self.verifier.unrolled.inputs.iter();
+        let mut inputs: Vec<_> =
+            inputs.filter(|input| input.ty.is_group() && wanted(input)).collect();
+        inputs.sort_by_key(|input| &input.name);
+        inputs
+    }
+
     /// Gathers the group elements of one signature, or the shared ones, for `membership`.
     fn elements(&mut self, varies: bool) -> Lines {
-        let unrolled = &self.verifier.unrolled;
-        let mut inputs: Vec<_> = (unrolled.inputs.iter())
-            .filter(|input| {
-                input.ty.is_group() && unrolled.circuit.facts(input.node).varies == varies
-            })
-            .collect();
-        inputs.sort_by_key(|input| &input.name);
-        let inputs = inputs.iter().map(|input| self.outline.of(input.node)).collect();
+        let circuit = &self.verifier.unrolled.circuit;
+        let [inputs, optional] = [false, true].map(|is_optional| {
+            let inputs = self.group_inputs(|input| {
+                circuit.facts(input.node).varies == varies && input.sent_if.is_some() == is_optional
+            });
+            inputs.iter().map(|input| self.outline.of(input.node)).collect()
+        });
         let (loops, singles): (Vec<_>, Vec<_>) =
             self.outline.roller.in_order(inputs).into_iter().partition(|item| item.level > 0);
         let list = &self.own.elements;
@@ -173,18 +182,37 @@ impl Writer<'_> {
             0 => format!("{list} := init(list)"),
             _ => format!("{list} := list{{{}}}", self.coder.arguments(&singles)),
         };
-        let rest = self.coder.statements(&loops, &|coder, element| {
-            vec![format!("addToList({list}, {})", coder.expression(element))]
+        let add = |element: &str| vec![format!("addToList({list}, {element})")];
+        let rest = self.coder.statements(&loops, &|coder, element| add(&coder.expression(element)));
+        // The identity stands for an element that is left out. A later check says where it may.
+        let optional = self.outline.roller.in_order(optional);
+        let optional = self.coder.statements(&optional, &|coder, element| {
+            let element = coder.expression(element);
+            branch(&format!("{element} != 1"), add(&element), Vec::new())
         });
-        [vec![first], rest].concat()
+        [vec![first], rest, optional].concat()
+    }
+
+    /// For each element that only some signatures hold, that it is not the identity in those.
+    fn presence_checks(&self) -> Vec<Rc<Formula>> {
+        let check = |input: &Input| {
+            let identity = Formula::of(Head::Op(Op::Identity), input.ty, Vec::new());
+            let condition = |head, parts| Formula::of(head, Type::Bool, parts);
+            let absent =
+                condition(Head::Op(Op::Equal), vec![self.outline.of(input.node), identity]);
+            let present = condition(Head::Op(Op::Not), vec![absent]);
+            Some(condition(Head::Require, vec![present, self.outline.of(input.sent_if?)]))
+        };
+        self.verifier.unrolled.inputs.iter().filter_map(check).collect()
     }
 
     /// What is done with a signature whose elements are in their groups.
     fn prepare(&mut self) -> Lines {
-        let (outline, coder) = (self.outline, &mut self.coder);
+        let (presence, outline, coder) = (self.presence_checks(), self.outline, &mut self.coder);
         let passed = format!("{}#{}", self.own.passed, coder.signature);
         let checks =
             self.verifier.conditions.checks.iter().map(|check| outline.requirement(check, None));
+        let checks = checks.chain(presence);
         [
             coder.statements(
                 &outline.roller.in_order(outline.weights.clone()),

@@ -2,6 +2,7 @@
 
 mod code;
 mod functions;
+mod joined;
 mod names;
 mod parameters;
 
@@ -12,17 +13,26 @@ use crate::{Compiled, Description, Diagnostic, Result, Source, Span};
 
 pub(super) fn write(compiled: &Compiled) -> Result<String> {
     let [scheme] = &compiled.schemes[..] else {
-        return Err(refusal("a file holds one scheme, and these are several")
-            .help("write one file whose `func:verify` checks a signature of each"));
+        return write(&joined::compile(compiled)?);
     };
     let written = || {
         check_calls(scheme)?;
         let added = functions::write(scheme, &compiled.verifier)?;
         check_built_ins(scheme, &added)?;
         let text = format!("{}\n{added}", without_generated(scheme).trim_end());
-        check_reading(scheme, &text).map(|()| text)
+        read_back(&scheme.source.label, &text).map(|_| text)
     };
     written().map_err(|error: Diagnostic| error.within(&scheme.source))
+}
+
+/// What is written can outgrow the limits on a description.
+fn read_back(label: &str, text: &str) -> Result<Description> {
+    Description::read(Source::new(label, text)).map_err(|error| refusal(error.message()))
+}
+
+/// That of a hash which states none. It may have a quote, which no text of SDL can.
+fn default_tag(scheme: &Description) -> String {
+    format!("SIGSIEVE-V1-SDL-{}", scheme.name)
 }
 
 fn refusal(why: &str) -> Diagnostic {
@@ -85,15 +95,4 @@ fn check_built_ins(scheme: &Description, added: &str) -> Result<()> {
         }
         None => Ok(()),
     }
-}
-
-/// A file without functions has habits of its own, which it would lose by getting some.
-fn check_reading(scheme: &Description, text: &str) -> Result<()> {
-    let again = Description::read(Source::new(&scheme.source.label, text))
-        .map_err(|error| refusal(error.message()))?;
-    if again.functions["verify"].to_string() != scheme.functions["verify"].to_string() {
-        return Err(refusal("the equation would be read differently in a file with functions")
-            .help("state the verifier in a block `func:verify`"));
-    }
-    Ok(())
 }

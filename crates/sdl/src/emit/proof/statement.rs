@@ -121,7 +121,7 @@ impl Author<'_> {
         }
         let mut text = words(
             "Every group element among the inputs is first tested for membership in its prime-order \
-             subgroup.",
+             subgroup, and sigsieve refuses the identity in every one that is sent.",
         );
         if inputs.iter().any(|input| input.sent_if.is_some()) {
             text = text.words(" An element that a signature leaves out stands for the identity.");
