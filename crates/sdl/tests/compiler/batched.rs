@@ -1,63 +1,14 @@
 //! The batched SDL, run against `verify`.
 
-use sigsieve_sdl::{Compiled, Description, Minimize, Place, Stop, Type, Value, catalogue, emit};
+use sigsieve_sdl::{Compiled, Minimize, Place, Stop, Type, Value, catalogue, emit};
 
+use crate::running::{argument, assert_invalid, batched, run, shift};
 use crate::signing::{Record, signed};
-use crate::toy::{Toy, Val, logarithm, number, text};
+use crate::toy::{logarithm, number, text};
 use crate::{HASHED, HOSTILE, MEDLEY, built_in, compile, compile_for, figure5, read, with_loop};
-
-fn batched(compiled: &Compiled) -> Description {
-    read(&emit::sdl(compiled).unwrap_or_else(|error| panic!("{error}")))
-}
-
-fn argument(batch: &[Record], name: &str) -> Val {
-    match name.strip_suffix("list") {
-        _ if name == "incorrectIndices" => Value::from_iter([]),
-        Some(name) => batch.iter().map(|record| record[name].clone()).collect(),
-        None => batch[0][name].clone(),
-    }
-}
-
-fn run(file: &Description, argument: impl FnMut(&str) -> Val) -> Result<Vec<usize>, Stop> {
-    match file.run("batchverify", None, &mut Toy::default(), argument)?.output {
-        Value::List(indices) => Ok(indices.iter().map(|index| logarithm(index) as usize).collect()),
-        other => panic!("{other:?} is no list"),
-    }
-}
-
-fn is_valid(file: &Description, record: &Record) -> bool {
-    let argument = |name: &str| match name {
-        "sig" => ["A", "B", "C", "D", "c", "t", "n"]
-            .map(|name| record[name].clone())
-            .into_iter()
-            .collect(),
-        _ => record[name].clone(),
-    };
-    ["wellformed", "verify"].into_iter().filter(|function| file.has(function)).all(|function| {
-        match file.run(function, None, &mut Toy::default(), argument) {
-            Ok(finished) => matches!(finished.output, Value::Bool(true)),
-            Err(Stop::Refused(_)) => false,
-            Err(Stop::Fault(fault)) => panic!("{fault}"),
-        }
-    })
-}
-
-/// Both `verify` and `batchverify` must find these.
-#[track_caller]
-fn assert_invalid(file: &Description, batch: &[Record], expected: &[usize]) {
-    let singly: Vec<_> = (0..batch.len()).filter(|&at| !is_valid(file, &batch[at])).collect();
-    assert_eq!(singly, expected, "verify of {}", file.name);
-    let found = run(file, |name| argument(batch, name)).unwrap();
-    assert_eq!(found, expected, "batchverify of {}", file.name);
-}
 
 fn batch_of(compiled: &Compiled, size: usize) -> Vec<Record> {
     (0..size).map(|serial| signed(compiled, serial)).collect()
-}
-
-fn shift(record: &mut Record, (variable, indices): (&str, &[u32]), ty: Type, by: i128) {
-    let value = record.get_mut(variable).unwrap().place(indices);
-    *value = number(ty, logarithm(value) + by);
 }
 
 #[test]
@@ -135,6 +86,48 @@ fn every_element_has_its_membership_tested() {
 }
 
 #[test]
+fn the_identity_is_refused_in_signatures_and_keys() {
+    let compiled = compile(
+        "public := X; signature := list{S, T}\ntypes\nS := G1; T := G1; X := G2\nend
+        count\npublic_count := one\nend\nverify := e(S, X) == e(T, X)",
+    );
+    let found = |key, elements: [i128; 3]| {
+        let batch = elements.map(|element| {
+            let [s, t] = ["S", "T"].map(|name| (name.into(), number(Type::G1, element)));
+            Record::from([s, t, ("X".into(), number(Type::G2, key))])
+        });
+        run(&batched(&compiled), |name| argument(&batch, name)).unwrap()
+    };
+    assert_eq!((found(5, [1, 0, 2]), found(0, [1, 2, 3])), (vec![1], vec![0, 1, 2]));
+}
+
+#[test]
+fn the_identity_stands_only_for_an_element_that_is_left_out() {
+    let file = batched(&compile(
+        "context := n; signature := list{S, T}\ntypes\nS := G1; T := G1; n := Int\nend
+        func verify\ninput := list{n, S, T}; sendif(T, n == 1)
+        output := S == T * generator(G1)\nend",
+    ));
+    let batch = [(0, 0), (1, 0), (1, 5)].map(|(n, t)| {
+        let [s, t] =
+            [("S", t + 1), ("T", t)].map(|(name, log)| (name.into(), number(Type::G1, log)));
+        Record::from([s, t, ("n".into(), Value::Int(n))])
+    });
+    assert_eq!(run(&file, |name| argument(&batch, name)).unwrap(), [1]);
+}
+
+#[test]
+fn a_file_of_equations_keeps_its_habits() {
+    let compiled = compile(
+        "n := 3; constant := g\ntypes\ns := G1; g := G2; X := G2; M := Str\nend
+        precompute\nh_z := H(M_z, G1)\nend
+        verify := e(prod{j := 1, n} on s_j, g) == e(h, X)",
+    );
+    let again = compile(&emit::sdl(&compiled).unwrap());
+    assert_eq!(again.certificate.statement, compiled.certificate.statement);
+}
+
+#[test]
 fn the_size_of_a_batch_is_that_of_its_lists() {
     let compiled = compile(built_in("cl04"));
     let (file, batch) = (batched(&compiled), batch_of(&compiled, 2));
@@ -159,15 +152,16 @@ fn parameters_follow_the_convention() {
 #[test]
 fn names_of_the_scheme_hide_none_of_the_generated_ones() {
     let compiled = compile(HOSTILE);
-    let record = |serial: i128| {
+    let record = |serial: i128, error: i128| {
         let mut record = Record::new();
         for input in &compiled.verifier.unrolled.inputs {
             let value = match input.ty {
                 Type::Str => text("message"),
+                // This takes the hash out of the equation.
+                Type::Zr if &*input.name.variable == "q" => number(input.ty, 0),
                 Type::Zr => number(input.ty, serial + 2),
-                // Both sides are then 1 exactly if `E` is.
-                Type::G2 => number(input.ty, 0),
-                _ => number(input.ty, serial),
+                Type::Gt => number(input.ty, 4 * (serial + 2) + 4 + error),
+                _ => number(input.ty, 1),
             };
             *record
                 .entry(input.name.variable.to_string())
@@ -176,7 +170,7 @@ fn names_of_the_scheme_hide_none_of_the_generated_ones() {
         }
         record
     };
-    assert_invalid(&batched(&compiled), &[record(0), record(1), record(0)], &[1]);
+    assert_invalid(&batched(&compiled), &[record(0, 0), record(1, 1), record(2, 0)], &[1]);
 }
 
 #[test]
@@ -219,7 +213,8 @@ fn what_cannot_be_written_is_an_error() {
     let calling = HASHED.replace("e(S,", "e(membership(S),") + &function("membership");
     let shared = HASHED.replace("signature := list{S, c}", "constant := list{M, S, c}");
     for (sources, why) in [
-        (&[built_in("cha-cheon"), built_in("hess")][..], "several"),
+        (&[&*calling, HASHED][..], "would replace `membership`"),
+        (&[&format!("name := it's\n{HASHED}"), HASHED], "has a quote"),
         (&[&calling], "would replace `membership`"),
         (&[&(function("len") + HASHED)], "built-in `len`"),
         (&[&shared], "every input is shared"),

@@ -1,6 +1,6 @@
 //! What the proofs say.
 
-use sigsieve_sdl::{Compiled, Minimize, catalogue, emit};
+use sigsieve_sdl::{Compiled, Minimize, Technique, catalogue, emit};
 
 use crate::{HASHED, HOSTILE, MEDLEY, built_in, compile, compile_for, with_loop};
 
@@ -52,9 +52,18 @@ fn the_proof_runs_from_the_equation_as_written_to_that_of_the_batch() {
             r"e(V_{j}, g_2) = e(U_{j} \cdot Q_{j}^{a_{j}}, P_{\mathit{pub}})",
             r"e(\prod_{j=1}^{\eta} V_{j}^{\delta_{j}}, g_2)",
             r"e(\prod_{j=1}^{\eta} (Q_{j}^{-a_{j} \delta_{j}} \cdot U_{j}^{-\delta_{j}}), P_{\mathit{pub}})",
+            "refuses the identity in every one that is sent",
             r"Pairings (Miller loops) & $2\eta$ & $2$",
         ],
     );
+}
+
+#[test]
+fn a_merge_is_a_step_only_if_it_merges() {
+    for (name, merges) in [("waters09", false), ("cl04", true)] {
+        let steps = compile(built_in(name)).verifier.derivation.steps;
+        assert_eq!(steps.last().unwrap().techniques == [Technique::Merge], merges, "{name}");
+    }
 }
 
 #[test]

@@ -1,91 +1,26 @@
 //! Symmetric schemes placed in G1 and G2, and asymmetric ones swapped for short signatures.
 
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use sigsieve_sdl::Type::{G1, G2};
 use sigsieve_sdl::{
-    Compiled, Costs, Description, Diagnostic, Domain, Goal, Minimize, Op, Place, Severity, Sharing,
-    Source, Type, Unrolled, Value, catalogue, check_certificate,
+    Compiled, Description, Diagnostic, Minimize, Place, Severity, Sharing, Source, Type, Unrolled,
+    Value, catalogue, check_certificate,
 };
 
-const ORDER: u128 = (1 << 61) - 1;
-
-/// A scalar, a digest of some bytes, or the discrete logarithm of an element.
-type Log = (Type, u128);
-
-/// Groups in which a pairing multiplies logarithms. The machine checks the types.
-#[derive(Default)]
-struct Logarithms {
-    draws: u32,
-}
-
-fn digest(value: impl Hash) -> u128 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    u128::from(hasher.finish()) % ORDER
-}
-
-fn inverse(value: u128) -> u128 {
-    let step = |power: u128, bit: u32| {
-        power * power % ORDER * if (ORDER - 2) >> bit & 1 == 1 { value } else { 1 } % ORDER
-    };
-    (0..61).rev().fold(1, step)
-}
-
-impl Domain for Logarithms {
-    type Atom = Log;
-
-    fn type_of(&self, atom: &Log) -> Type {
-        atom.0
-    }
-
-    fn compute(
-        &mut self,
-        op: &Op,
-        ty: Type,
-        operands: &[Value<Log>],
-    ) -> Result<Value<Log>, String> {
-        let log = |operand: &Value<Log>| match *operand {
-            Value::Atom(log) => log,
-            Value::Int(value) => (Type::Int, value.rem_euclid(ORDER as i128) as u128),
-            _ => panic!("{op:?} of {operand:?}"),
-        };
-        let typed: Vec<_> = operands.iter().map(log).collect();
-        let logs: Vec<_> = typed.iter().map(|log| log.1).collect();
-        let value = match (op, ty.is_group()) {
-            (Op::Equal, _) => return Ok(Value::Bool(logs[0] == logs[1])),
-            (Op::Random(_), _) => {
-                self.draws += 1;
-                digest(self.draws)
-            }
-            (Op::Generator, _) => 1,
-            (Op::Identity, _) => 0,
-            (Op::Scalar, _) => logs[0],
-            (Op::Add, _) | (Op::Multiply, true) => logs.iter().sum(),
-            (Op::Multiply, false) | (Op::Power | Op::Pair, true) => {
-                logs.iter().fold(1, |product, log| product * log % ORDER)
-            }
-            (Op::Negate, _) | (Op::Invert, true) => ORDER - logs[0],
-            (Op::Invert, false) => inverse(logs[0]),
-            (Op::Hash(_) | Op::Concat | Op::Chunk { .. }, _) => digest((op, ty, typed)),
-            _ => return Err(format!("no fixture needs {op:?}")),
-        };
-        Ok(Value::Atom((ty, value % ORDER)))
-    }
-}
+use crate::toy::{Atom, Toy, Val, logarithm, number, text};
+use crate::{built_in, goal, read};
 
 /// The variables that a scheme's setup, key generation and signing leave.
 struct Signed<'a> {
     scheme: &'a Description,
-    values: HashMap<String, Value<Log>>,
+    values: HashMap<String, Val>,
 }
 
 impl<'a> Signed<'a> {
     fn new(scheme: &'a Description) -> Self {
-        let text = |name: &str| (name.into(), Value::Atom((Type::Str, digest(name))));
         let (mut values, mut domain) =
-            (HashMap::from(["M", "ID"].map(text)), Logarithms::default());
+            (HashMap::from(["M", "ID"].map(|name| (name.into(), text(name)))), Toy::default());
         for function in ["setup", "keygen", "sign"].into_iter().filter(|name| scheme.has(name)) {
             let finished = scheme.run(function, None, &mut domain, |name| values[name].clone());
             let finished = finished.unwrap_or_else(|stop| panic!("{stop:?}"));
@@ -96,36 +31,18 @@ impl<'a> Signed<'a> {
 
     fn passes(&self, function: &str) -> bool {
         let argument = |name: &str| self.values[name].clone();
-        let finished = self.scheme.run(function, None, &mut Logarithms::default(), argument);
+        let finished = self.scheme.run(function, None, &mut Toy::default(), argument);
         matches!(finished.unwrap_or_else(|stop| panic!("{stop:?}")).output, Value::Bool(true))
     }
 
     fn with_wrong(mut self, name: &str, indices: &[u32]) -> Self {
-        match self.values.get_mut(name).expect(name).place(indices) {
-            Value::Atom((_, log)) => *log = (*log + 1) % ORDER,
-            other => panic!("`{name}` is {other:?}"),
-        }
+        let value = self.values.get_mut(name).expect(name).place(indices);
+        *value = match *value {
+            Value::Atom(Atom::Number(ty, _)) => number(ty, logarithm(value) + 1),
+            _ => text("another"),
+        };
         self
     }
-}
-
-/// A file in which `func NAME` starts a function, and `end` ends the latest block.
-fn read(text: &str) -> Description {
-    let (mut open, mut lines) = (Vec::new(), String::new());
-    for line in text.lines().map(str::trim) {
-        let block = match line {
-            "types" | "precompute" | "latex" => Some(line.to_owned()),
-            "loop" => Some("for".into()),
-            _ => line.strip_prefix("func ").map(|name| format!("func:{name}")),
-        };
-        lines += &match &block {
-            Some(block) => format!("BEGIN :: {block}\n"),
-            None if line == "end" => format!("END :: {}\n", open.pop().expect("an open block")),
-            None => format!("{line}\n"),
-        };
-        open.extend(block);
-    }
-    Description::read(Source::new("test.sdl", &lines)).unwrap_or_else(|error| panic!("{error}"))
 }
 
 fn placed(text: &str, short_signatures: bool) -> Description {
@@ -144,8 +61,7 @@ fn note(scheme: &Description) -> &str {
 
 /// The pairings of a batch of 100, whose certificate must stand on the placed text alone.
 fn pairings(scheme: &Description) -> u64 {
-    let goal = Goal { batch_size: 100, minimize: Minimize::Pairings, costs: Costs::default() };
-    let compiled = Compiled::new(vec![scheme.clone()], goal)
+    let compiled = Compiled::new(vec![scheme.clone()], goal(Minimize::Pairings, 100))
         .unwrap_or_else(|error| panic!("{error}\n{}", scheme.source.text));
     check_certificate(&compiled.certificate).unwrap();
     let warning = compiled.remarks.iter().find(|remark| remark.severity() == Severity::Warning);
@@ -324,7 +240,7 @@ fn packed_boneh_boyen() -> String {
 
 #[test]
 fn an_asymmetric_file_is_left_alone() {
-    let scheme = catalogue::description("cl04").unwrap();
+    let scheme = read(built_in("cl04"));
     let placed = scheme.clone().placed(false).unwrap();
     assert_eq!((placed.source, placed.remarks), (scheme.source, scheme.remarks));
 }
@@ -586,7 +502,7 @@ fn the_swap_undoes_the_mirror_image_of_the_catalogue() {
     for (name, text) in catalogue::FILES {
         let mirror = text.replace("G1", "\0").replace("G2", "G1").replace('\0', "G2");
         let swapped = Description::read(Source::new(name, &mirror)).unwrap().placed(true).unwrap();
-        let original = catalogue::description(name).unwrap();
+        let original = read(text);
         let length = |scheme| {
             let unrolled = Unrolled::verifiers(&[scheme], None, Sharing::Declared);
             let inputs = unrolled.unwrap().inputs.into_iter();
