@@ -52,7 +52,7 @@ pub fn check(certificate: &Certificate) -> Result<(), Flaw> {
         "weights must have 128 to 254 bits".into()
     })?;
 
-    let (mut weights, mut weighted) = (HashSet::new(), logarithms.zero());
+    let (mut weights, mut weighted) = (HashSet::new(), logarithms::IDENTITY);
     for (equation, number) in equations.iter().zip(1..) {
         let (place, is_positive) = equation.clause.holds;
         let node = &statement.nodes[place];

@@ -8,13 +8,19 @@
 //! A node of the whole batch must be `A + Σ f(z)` with one `f` for all signatures `z`. If it equals
 //! `Σ g(z)` for one signature and for two, then `f = g` and `A = 0`, so it does for any number.
 
-use std::cell::RefCell;
-
-use num_bigint::BigUint;
+use crypto_bigint::modular::ConstMontyForm;
+use crypto_bigint::{U256, const_monty_params};
 
 use crate::{Flaw, Literal, Node, ensure, is_group};
 
-const ORDER: &[u8] = b"73eda753299d7d483339d80809a1d80553bda402fffe5bfeffffffff00000001";
+const_monty_params!(
+    Order,
+    U256,
+    "73eda753299d7d483339d80809a1d80553bda402fffe5bfeffffffff00000001"
+);
+
+type Number = ConstMontyForm<Order, { U256::LIMBS }>;
+
 /// A scalar of the statement with a higher degree is taken as an unknown, which proves more.
 const DEGREE_OF_UNKNOWN: u128 = 1 << 48;
 /// With at most 2²⁶ comparisons, this keeps the chance of an error below 2⁻¹²⁸.
@@ -22,7 +28,9 @@ const HIGHEST_DEGREE: u128 = 1 << 96;
 const MOST_NODES: usize = 1 << 25;
 
 /// For the first signature and the second; or, of the batch, for the first alone and for both.
-pub(crate) type Pair = [BigUint; 2];
+pub(crate) type Pair = [Number; 2];
+
+pub(crate) const IDENTITY: Pair = [Number::ZERO; 2];
 
 struct Value {
     logarithms: Pair,
@@ -32,19 +40,38 @@ struct Value {
 }
 
 pub(crate) struct Logarithms<'a> {
-    order: BigUint,
     nodes: Vec<&'a Node>,
     values: Vec<Value>,
-    /// Drawn from the system many at a time, since each call is slow.
-    unused_draws: RefCell<Vec<[u8; 48]>>,
+}
+
+/// Random numbers from the system, drawn many at a time since each call is slow.
+#[derive(Default)]
+struct Dice(Vec<[u8; 32]>);
+
+impl Dice {
+    /// No number has a greater chance than 3 in 2²⁵⁶.
+    fn roll(&mut self) -> Number {
+        if self.0.is_empty() {
+            self.0.resize(256, [0; 32]);
+            getrandom::fill(self.0.as_flattened_mut())
+                .expect("the system's random source has failed");
+        }
+        Number::new(&U256::from_be_slice(&self.0.pop().expect("it was just filled")))
+    }
+}
+
+fn over_batch([first, second]: Pair) -> Pair {
+    [first, first + second]
 }
 
 impl<'a> Logarithms<'a> {
     pub(crate) fn of(statement: &'a [Node], others: &'a [Node]) -> Result<Self, Flaw> {
-        let order = BigUint::parse_bytes(ORDER, 16).expect("it is hex");
-        let mut this =
-            Self { order, nodes: Vec::new(), values: Vec::new(), unused_draws: RefCell::default() };
-        ensure(statement.len() + others.len() <= MOST_NODES, || "there are too many nodes".into())?;
+        let count = statement.len() + others.len();
+        ensure(count <= MOST_NODES, || "there are too many nodes".into())?;
+        let (mut this, mut dice) = (
+            Self { nodes: Vec::with_capacity(count), values: Vec::with_capacity(count) },
+            Dice::default(),
+        );
         for (place, node) in statement.iter().chain(others).enumerate() {
             let is_typed =
                 node.of.iter().all(|&operand| operand < place) && this.is_well_typed(node);
@@ -56,7 +83,7 @@ impl<'a> Logarithms<'a> {
             ensure(is_typed && !is_misplaced, || {
                 format!("node {place} is out of place, or has operands of the wrong types")
             })?;
-            let value = this.evaluate(node, place < statement.len());
+            let value = this.evaluate(node, place < statement.len(), &mut dice);
             this.values.push(value.ok_or_else(|| {
                 format!("node {place} is no sum over the batch of a polynomial of low degree")
             })?);
@@ -88,61 +115,55 @@ impl<'a> Logarithms<'a> {
         }
     }
 
-    fn evaluate(&self, node: &Node, is_of_statement: bool) -> Option<Value> {
-        let operands: Vec<_> = node.of.iter().map(|&operand| &self.values[operand]).collect();
-        let varies = operands.iter().any(|operand| operand.varies);
-        let of_batch = operands.iter().filter(|operand| operand.is_of_batch).count();
-        let degrees = || operands.iter().map(|operand| operand.degree);
+    fn evaluate(&self, node: &Node, is_of_statement: bool, dice: &mut Dice) -> Option<Value> {
+        let operands = || node.of.iter().map(|&operand| &self.values[operand]);
+        let varies = operands().any(|operand| operand.varies);
+        let of_batch = operands().filter(|operand| operand.is_of_batch).count();
+        let degrees = || operands().map(|operand| operand.degree);
         let (highest, total) =
             (degrees().max().unwrap_or(0), degrees().fold(0, u128::saturating_add));
-        let lanes = |each: &dyn Fn(Vec<&BigUint>) -> BigUint| {
-            [0, 1].map(|lane| {
-                each(operands.iter().map(|operand| &operand.logarithms[lane]).collect())
-                    % &self.order
-            })
-        };
-        let constant = |value: BigUint| [value.clone(), value];
-        let unknown = || {
+        let of = |operand: usize| self.values[node.of[operand]].logarithms;
+        let all = |lane: usize| operands().map(move |operand| operand.logarithms[lane]);
+        let sum = || [0, 1].map(|lane| all(lane).fold(Number::ZERO, |sum, term| sum + term));
+        let mut unknown = || {
             let varies = varies
                 || matches!(&*node.op, "weight" | "random")
                 || node.op == "input" && !node.shared;
-            let logarithms =
-                if varies { [self.random(), self.random()] } else { constant(self.random()) };
+            let logarithms = if varies { [dice.roll(), dice.roll()] } else { [dice.roll(); 2] };
             (of_batch == 0).then_some(Value { logarithms, varies, is_of_batch: false, degree: 1 })
         };
         let (is_scalar, is_group) = (node.r#type == "ZR", is_group(node));
         let (logarithms, degree) = match &*node.op {
-            "identity" => (self.zero(), 0),
-            "generator" => (constant(1u8.into()), 0),
+            "identity" => (IDENTITY, 0),
+            "generator" => ([Number::ONE; 2], 0),
             "scalar" if self.nodes[node.of[0]].op == "int" => {
                 let integer: i128 = self.nodes[node.of[0]].value.as_ref()?.parse().ok()?;
-                let magnitude = BigUint::from(integer.unsigned_abs());
-                (constant(if integer < 0 { &self.order - magnitude } else { magnitude }), 0)
+                let magnitude = Number::new(&U256::from_u128(integer.unsigned_abs()));
+                ([if integer < 0 { -magnitude } else { magnitude }; 2], 0)
             }
-            "cached" | "indicator" => (lanes(&|of| of[0].clone()), highest),
-            "not" => (lanes(&|of| &self.order + 1u8 - of[0]), highest),
-            "negate" if is_scalar => (lanes(&|of| &self.order - of[0]), highest),
-            "invert" if is_group => (lanes(&|of| &self.order - of[0]), highest),
-            "add" if is_scalar => (lanes(&|of| of.into_iter().sum()), highest),
-            "multiply" if is_group => (lanes(&|of| of.into_iter().sum()), highest),
+            "cached" | "indicator" => (of(0), highest),
+            "not" => (of(0).map(|truth| Number::ONE - truth), highest),
+            "negate" if is_scalar => (of(0).map(|scalar| -scalar), highest),
+            "invert" if is_group => (of(0).map(|logarithm| -logarithm), highest),
+            "add" if is_scalar => (sum(), highest),
+            "multiply" if is_group => (sum(), highest),
             "multiply" | "power" | "pair"
                 if of_batch <= 1 && (is_group || is_scalar && node.op == "multiply") =>
             {
                 (
-                    lanes(&|of| {
-                        of.into_iter()
-                            .fold(1u8.into(), |product, factor| product * factor % &self.order)
+                    [0, 1].map(|lane| {
+                        all(lane).reduce(|product, factor| product * factor).unwrap_or(Number::ONE)
                     }),
                     total,
                 )
             }
             "select" if of_batch == 0 && (is_scalar || is_group) => (
-                lanes(&|of| of[0] * of[1] + (&self.order + 1u8 - of[0]) * of[2]),
+                [0, 1].map(|lane| of(0)[lane] * (of(1)[lane] - of(2)[lane]) + of(2)[lane]),
                 highest.saturating_add(1),
             ),
             "over" if of_batch == 0 => {
                 return Some(Value {
-                    logarithms: self.over_batch(&operands[0].logarithms),
+                    logarithms: over_batch(of(0)),
                     varies: false,
                     is_of_batch: true,
                     degree: highest,
@@ -161,24 +182,6 @@ impl<'a> Logarithms<'a> {
         })
     }
 
-    fn random(&self) -> BigUint {
-        let mut draws = self.unused_draws.borrow_mut();
-        if draws.is_empty() {
-            draws.resize(256, [0; 48]);
-            getrandom::fill(draws.as_flattened_mut())
-                .expect("the system's random source has failed");
-        }
-        BigUint::from_bytes_le(&draws.pop().expect("it was just filled")) % &self.order
-    }
-
-    fn over_batch(&self, [first, second]: &Pair) -> Pair {
-        [first.clone(), (first + second) % &self.order]
-    }
-
-    pub(crate) fn zero(&self) -> Pair {
-        [BigUint::ZERO; 2]
-    }
-
     pub(crate) fn node(&self, place: usize) -> Result<&Node, Flaw> {
         self.nodes.get(place).copied().ok_or_else(|| format!("there is no node {place}"))
     }
@@ -186,23 +189,15 @@ impl<'a> Logarithms<'a> {
     /// `left / right` where the guards hold, and otherwise 1. A condition's value is 1 or 0.
     pub(crate) fn quotient(&self, left: usize, right: usize, guards: &[Literal]) -> Pair {
         [0, 1].map(|lane| {
-            let of = |place: usize| &self.values[place].logarithms[lane];
-            let guard = |&(place, value): &Literal| {
-                if value { of(place).clone() } else { &self.order + 1u8 - of(place) }
-            };
-            guards
-                .iter()
-                .map(guard)
-                .fold((of(left) + &self.order - of(right)) % &self.order, |product, guard| {
-                    product * guard % &self.order
-                })
+            let of = |place: usize| self.values[place].logarithms[lane];
+            let guard =
+                |&(place, value): &Literal| if value { of(place) } else { Number::ONE - of(place) };
+            guards.iter().map(guard).fold(of(left) - of(right), |product, guard| product * guard)
         })
     }
 
     pub(crate) fn add_weighted(&self, sum: &Pair, quotient: &Pair, weight: usize) -> Pair {
-        [0, 1].map(|lane| {
-            (&sum[lane] + &quotient[lane] * &self.values[weight].logarithms[lane]) % &self.order
-        })
+        [0, 1].map(|lane| sum[lane] + quotient[lane] * self.values[weight].logarithms[lane])
     }
 
     /// Whether a node is this element of GT, for each signature.
@@ -220,6 +215,6 @@ impl<'a> Logarithms<'a> {
     ) -> Result<bool, Flaw> {
         Ok(self.node(place)?.r#type == "GT"
             && !self.values[place].varies
-            && self.values[place].logarithms == self.over_batch(expected))
+            && self.values[place].logarithms == over_batch(*expected))
     }
 }

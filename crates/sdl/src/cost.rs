@@ -38,20 +38,32 @@ pub struct Costs {
 }
 
 impl Default for Costs {
-    /// The stored table. `docs/benchmarks.md` says where it was measured.
+    /// The stored table. It is the median of nine measurements on an Intel Xeon at 2 GHz, with AVX2.
     fn default() -> Self {
         Self {
-            pairing: 217.0,
-            final_exponentiation: 533.0,
-            g1: GroupCosts { product: 0.5, power: 100.0, term: 10.0, hash: 75.0, membership: 74.0 },
-            g2: GroupCosts {
-                product: 1.3,
-                power: 200.0,
-                term: 24.0,
-                hash: 229.0,
-                membership: 102.0,
+            pairing: 495.0,
+            final_exponentiation: 1227.0,
+            g1: GroupCosts {
+                product: 1.1,
+                power: 260.0,
+                term: 21.0,
+                hash: 168.0,
+                membership: 165.0,
             },
-            gt: GroupCosts { product: 2.1, power: 380.0, term: 55.0, hash: 0.0, membership: 72.0 },
+            g2: GroupCosts {
+                product: 3.2,
+                power: 316.0,
+                term: 51.0,
+                hash: 548.0,
+                membership: 211.0,
+            },
+            gt: GroupCosts {
+                product: 5.8,
+                power: 1128.0,
+                term: 156.0,
+                hash: 0.0,
+                membership: 205.0,
+            },
         }
     }
 }

@@ -46,7 +46,7 @@ fn a_table_of_costs_can_be_measured_kept_and_changed() {
     costs["g2"]["power"] = json!(0);
     costs["g1"]["term"] = json!(1000);
     desk.write("costs.json", costs.to_string());
-    assert_eq!(report(&desk, "bb.sdl --costs costs.json")["pairings"]["batch"], 200);
+    assert_eq!(report(&desk, "bb.sdl --costs costs.json")["pairings"]["batch"], 201);
     costs["pairing"] = json!(-1);
     desk.write("costs.json", costs.to_string());
     desk.refuses("compile bb.sdl --costs costs.json", "", "negative");

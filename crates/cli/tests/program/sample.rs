@@ -40,12 +40,13 @@ fn workloads_have_their_shapes_and_exactly_the_bad_share() {
 }
 
 #[test]
-fn every_listed_scheme_can_be_sampled_and_verified() {
+fn every_standard_scheme_can_be_sampled_and_verified() {
     let desk = Desk::new();
     let (listed, for_people) =
         (json_lines(&desk.output("schemes --json", "")), desk.output("schemes", ""));
-    assert_eq!((listed.len(), for_people.lines().count()), (72, 72));
-    for name in listed.iter().map(|scheme| scheme["name"].as_str().unwrap()) {
+    assert_eq!((listed.len(), for_people.lines().count()), (85, 85));
+    // The catalogue, which comes last, has its own tests.
+    for name in listed[..72].iter().map(|scheme| scheme["name"].as_str().unwrap()) {
         let records = desk.output(
             &format!("sample --scheme {name} --signers 3 --count 8 --bad 0.25 --encoding base64"),
             "",

@@ -78,7 +78,7 @@ fn text_that_is_listed_with_the_key_is_refused_or_warned_of() {
 
 #[test]
 fn no_condition_outside_a_function_is_dropped_or_moved() {
-    for name in ["verify_2", "check2", "verify#1", "second"] {
+    for name in ["verify_2", "check2", "Verify", "second"] {
         assert!(
             refusal(&format!("signature := S\nverify := S != 1\n{name} := EQ"))
                 .contains("nothing tests it"),
@@ -90,6 +90,7 @@ fn no_condition_outside_a_function_is_dropped_or_moved() {
         "BEGIN :: precompute\nBEGIN :: if\nif {{EQ} == False}\noutput := False\nEND :: if\nEND :: precompute\nverify := S != 1",
         "ok := EQ; verify1 := ok; ok := S != 1; verify2 := ok",
         "verify := ok\nok := EQ",
+        "verify := S != 1\nverify#1 := EQ",
         &format!(
             "BEGIN :: precompute\ncheck := {{EQ}}\nEND :: precompute\n{}",
             verifier("output := S != 1")

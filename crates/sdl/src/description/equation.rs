@@ -17,9 +17,9 @@ use crate::{Diagnostic, Result, Span, Type, limits};
 
 fn is_condition(target: &Expr) -> bool {
     let is_numbered = |rest: &str| rest.bytes().all(|digit| digit.is_ascii_digit());
-    target
-        .as_word()
-        .is_some_and(|name| name == "check" || name.strip_prefix("verify").is_some_and(is_numbered))
+    target.as_name().is_some_and(|(name, _)| {
+        name == "check" || name.strip_prefix("verify").is_some_and(is_numbered)
+    })
 }
 
 /// The place of the first line in a statement that can reject, if it has any.

@@ -8,9 +8,8 @@ mod built_in;
 mod statements;
 mod value;
 
-use std::collections::HashMap;
-
 pub(crate) use built_in::is_built_in;
+use foldhash::{HashMap, HashMapExt};
 use smallvec::SmallVec;
 pub(crate) use value::too_large;
 pub use value::{Domain, Value, apply};

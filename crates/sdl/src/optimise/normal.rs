@@ -3,9 +3,10 @@
 //! No `a`, `b` or `T` is a product or a power, so every pairing that the source hides inside another
 //! is in view. That does the work of splitting pairings and of moving exponents out of them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use foldhash::HashMap;
 use indexmap::IndexMap;
 
 use super::Exponent;
@@ -66,7 +67,7 @@ pub(crate) fn expand(
     opens_cached: bool,
 ) -> Result<Vec<Term>> {
     let (mut expander, mut terms) =
-        (Expander { circuit, opens_cached, known: HashMap::new(), work: 0 }, Vec::new());
+        (Expander { circuit, opens_cached, known: HashMap::default(), work: 0 }, Vec::new());
     for (equation, condition) in equations.iter().enumerate() {
         for (base, exponents) in expander.equation(condition)? {
             terms.extend(Exponent::sum(exponents, expander.circuit).map(|exponent| Term {

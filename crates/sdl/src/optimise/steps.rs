@@ -3,8 +3,7 @@
 //! Each step is the whole left side of an equation `... = 1`, as a node. The proofs print these
 //! nodes, the checker compares them, and the last is built from the plan that runs.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use indexmap::IndexMap;
 
 use super::{Base, Exponent, Pairing, Plan, Term};

@@ -10,6 +10,9 @@ use crate::description::Role;
 use crate::limits::{NESTING, TERMS};
 use crate::{Description, Diagnostic, Id, Indices, Name, Op, Span, Type, Value};
 
+/// An input is read, tested and used, and so counts as several terms.
+const MOST_INPUTS: usize = TERMS / 4;
+
 /// Where a record holds an input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Place {
@@ -73,7 +76,7 @@ struct Slot {
 /// The inputs that one scheme has met so far. [`Value::Pending`] holds a place in `slots`.
 #[derive(Default)]
 pub(super) struct Slots {
-    slots: IndexMap<Name, Slot>,
+    slots: IndexMap<Name, Slot, foldhash::fast::RandomState>,
     variables: HashMap<String, Value<Id>>,
     /// The names that members of tuples have taken.
     members: HashSet<String>,
@@ -172,7 +175,7 @@ impl Tracer<'_> {
         {
             lengths.insert(0, self.scheme.parameter(&sizing.parameter, size));
         }
-        let room = TERMS.saturating_sub(self.slots.slots.len()) as i128 / 4;
+        let room = MOST_INPUTS.saturating_sub(self.slots.slots.len()) as i128;
         let lengths: Vec<_> = lengths
             .into_iter()
             .map(|length| length.filter(|length| (1..=room).contains(length)))
@@ -225,6 +228,9 @@ impl Tracer<'_> {
         index: u32,
         unpacked: Option<&str>,
     ) -> Result<Value<Id>, String> {
+        if self.slots.slots.len() >= MOST_INPUTS {
+            return Err("so many inputs go past the limit of 1,000,000 terms".into());
+        }
         let (name, slot) = self.slots.slots.get_index_mut(input as usize).expect("a pending input");
         if matches!(slot.shape, Shape::Single(_)) || name.indices.len() == NESTING {
             return Err(format!("`{name}` is used as a list here, and as one value before"));

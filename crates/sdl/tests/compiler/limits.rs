@@ -87,8 +87,8 @@ fn a_pairing_of_two_long_products() {
 #[test]
 fn doubling() {
     assert_past(TERMS, &repeated("v := x", 64, "v := list{v, v}"));
-    assert_past(TERMS, &repeated("", 64, "M := strconcat{M, M}"));
-    assert_past(TERMS, &repeated("", 64, "M := concat{M, M}"));
+    assert_past("limit of 131072 terms", &repeated("", 64, "M := strconcat{M, M}"));
+    assert_past("limit of 131072 terms", &repeated("", 64, "M := concat{M, M}"));
     assert_past("limit of 126 bits", &repeated("k := 2", 64, "k := k * k"));
     assert_past("limit of 126 bits", &repeated("", 64, "n := n + n"));
     assert_past(TERMS, &calls(64, "NEXT(y) * NEXT(y + 1)"));
