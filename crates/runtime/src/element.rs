@@ -11,6 +11,7 @@ use sigsieve_sdl::Type;
 use zeroize::Zeroize;
 
 pub(crate) type Point<G> = <G as Group>::Point;
+type Pair = (Point<G1>, Point<G2>);
 /// Elements are shared and never moved, so that each secret has one place to be wiped.
 pub(crate) type Value = sigsieve_sdl::Value<Arc<Element>>;
 
@@ -31,13 +32,13 @@ pub(crate) enum Data {
 
 /// `factor · ∏ e(P, Q)`. The pairings wait, so that an equation takes one final exponentiation.
 pub(crate) struct Target {
-    pub(crate) pairs: Vec<(Point<G1>, Point<G2>)>,
+    pub(crate) pairs: Vec<Pair>,
     pub(crate) factor: Fp12,
     value: OnceLock<Fp12>,
 }
 
 impl Target {
-    pub(crate) fn new(pairs: Vec<(Point<G1>, Point<G2>)>, factor: Fp12) -> Self {
+    pub(crate) fn new(pairs: Vec<Pair>, factor: Fp12) -> Self {
         Self { pairs, factor, value: OnceLock::new() }
     }
 
@@ -50,7 +51,7 @@ impl Target {
     }
 
     /// Its pairs and its factor, with no pairs if they have been computed.
-    pub(crate) fn parts(&self) -> (&[(Point<G1>, Point<G2>)], &Fp12) {
+    pub(crate) fn parts(&self) -> (&[Pair], &Fp12) {
         self.value.get().map_or((&self.pairs, &self.factor), |value| (&[], value))
     }
 }

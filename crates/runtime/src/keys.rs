@@ -36,18 +36,20 @@ pub struct KeyCache {
     capacity: usize,
 }
 
-/// An entry is named by its scheme's address, which it keeps from being used again.
+/// A scheme's address, which the entry keeps from being used again, and an encoding.
+type Name = (usize, Box<[u8]>);
+
 #[derive(Default)]
 struct Entries {
-    parts: IndexMap<(usize, Box<[u8]>), (Arc<[Value]>, Arc<Program>)>,
+    parts: IndexMap<Name, (Arc<[Value]>, Arc<Program>)>,
     bytes: usize,
 }
 
 #[derive(Hash)]
 struct Lookup<'a>(usize, &'a [u8]);
 
-impl indexmap::Equivalent<(usize, Box<[u8]>)> for Lookup<'_> {
-    fn equivalent(&self, (scheme, bytes): &(usize, Box<[u8]>)) -> bool {
+impl indexmap::Equivalent<Name> for Lookup<'_> {
+    fn equivalent(&self, (scheme, bytes): &Name) -> bool {
         self.0 == *scheme && self.1 == &**bytes
     }
 }
@@ -153,7 +155,7 @@ impl KeyCache {
         parts.into_iter().map(|part| part.expect("each key is known or new")).collect()
     }
 
-    fn remember(&self, name: (usize, Box<[u8]>), values: &Arc<[Value]>, program: &Arc<Program>) {
+    fn remember(&self, name: Name, values: &Arc<[Value]>, program: &Arc<Program>) {
         let (mut entries, bytes) = (
             self.entries.write().unwrap_or_else(PoisonError::into_inner),
             entry_bytes(&name.1, values),

@@ -5,7 +5,9 @@
 //! compiled form and leaves its equations to the engine. A [`Signer`] interprets the other functions.
 
 mod arithmetic;
+mod calls;
 mod claims;
+mod completion;
 mod context;
 mod decode;
 mod element;
@@ -13,9 +15,11 @@ mod inputs;
 mod keys;
 mod layout;
 mod measure;
+mod outline;
 mod program;
 mod sample;
 mod secrets;
+mod setup;
 mod shape;
 mod signer;
 mod tape;
@@ -27,7 +31,8 @@ pub use keys::KeyCache;
 pub use measure::measure_costs;
 pub use program::Program;
 pub use sample::Sampler;
-pub use secrets::{Secrets, Setup};
+pub use secrets::Secrets;
+pub use setup::Setup;
 pub use signer::{Draft, Signer, State};
 use sigsieve_engine::{Pins, Texts};
 pub use verifier::Verifier;

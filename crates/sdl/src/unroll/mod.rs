@@ -1,12 +1,14 @@
 //! The verifier as one condition on its inputs: definitions inlined, and loops unrolled.
 
 mod inputs;
+mod roles;
 mod tracer;
 
 use std::collections::HashMap;
 
 use indexmap::IndexMap;
-pub use inputs::{Input, Place};
+pub use inputs::Input;
+pub use roles::Place;
 use tracer::Tracer;
 
 use crate::syntax::Function;

@@ -1,8 +1,10 @@
 //! The schemes that are written in SDL: those of the catalogue, and users' own.
 
 mod compiler;
+mod draft;
 mod files;
 mod report;
+mod setup;
 mod signer;
 mod state;
 
@@ -12,7 +14,9 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 pub use compiler::{Compiled, Compiler, Costs, Minimize, check_proof};
-pub use signer::{Draft, KeyBuilder, Setup, Signer, aggregate_records};
+pub use draft::Draft;
+pub use setup::Setup;
+pub use signer::{KeyBuilder, Signer, aggregate_records};
 use sigsieve_arith::bls12_381::Bls12381;
 use sigsieve_engine::{PairingScheme, Pins, Texts};
 use sigsieve_runtime::{KeyCache, Program, Verifier};

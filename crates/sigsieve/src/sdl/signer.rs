@@ -1,4 +1,4 @@
-//! Setups, keys and signatures of the schemes that are written in SDL.
+//! Keys and signatures of the schemes that are written in SDL.
 
 use std::fmt;
 use std::path::Path;
@@ -7,9 +7,9 @@ use std::sync::{Mutex, PoisonError};
 use sigsieve_engine::{Texts, Values};
 use sigsieve_runtime::{self as runtime, Refusal, State};
 
-use super::Sdl;
-use super::files::{SECRET_KEY, SETUP, Stored};
+use super::files::{SECRET_KEY, Stored};
 use super::state::StateFile;
+use super::{Draft, Sdl, Setup};
 use crate::scheme::Kind;
 use crate::signing::wiping_stack;
 use crate::{AsScheme, Error, ErrorKind, Record, Scheme, Verifier};
@@ -30,84 +30,8 @@ fn of_key(refusal: Refusal) -> Error {
     }
 }
 
-fn text(value: impl Into<String>) -> Vec<u8> {
+pub(super) fn text(value: impl Into<String>) -> Vec<u8> {
     value.into().into()
-}
-
-/// What many keys have in common: an authority of an identity-based scheme, or trusted parameters.
-///
-/// It keeps only what making keys needs. The other secrets of `func:setup` are wiped, and never stored.
-///
-/// ```
-/// use sigsieve::{Draft, Setup, Signer, Verifier};
-///
-/// let authority = Setup::generate("cha-cheon")?;
-/// let ann = Signer::builder("cha-cheon").setup(&authority).context("identity", "ann").generate()?;
-/// let record = ann.sign(&Draft::new("hello"))?;
-///
-/// let verifier = Verifier::builder().key(authority.parameters()).context("identity", "ann").build()?;
-/// assert!(verifier.verify_one(&record).is_valid());
-/// # Ok::<(), sigsieve::Error>(())
-/// ```
-pub struct Setup {
-    scheme: Sdl,
-    inner: runtime::Setup,
-    parameters: Vec<u8>,
-}
-
-impl Setup {
-    /// Runs the scheme's `func:setup`.
-    ///
-    /// # Errors
-    ///
-    /// If the scheme has none, or it needs [further inputs](KeyBuilder::generate_setup).
-    pub fn generate(scheme: impl AsScheme) -> Result<Self, Error> {
-        Signer::builder(scheme).generate_setup()
-    }
-
-    /// Its scheme.
-    pub fn scheme(&self) -> Scheme {
-        Scheme(Kind::Sdl(self.scheme.clone()))
-    }
-
-    /// The public parameters. Every key under this setup starts with them, and in an identity-based
-    /// scheme they are the whole key.
-    pub fn parameters(&self) -> &[u8] {
-        &self.parameters
-    }
-
-    /// Whether it holds a master secret. If not, its file can be handed out.
-    pub fn holds_secret(&self) -> bool {
-        self.inner.holds_secret()
-    }
-
-    /// Writes a new file that only its owner can read.
-    ///
-    /// # Errors
-    ///
-    /// If the file exists or cannot be written.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        wiping_stack(|| {
-            SETUP.write(path.as_ref(), &self.scheme, &self.parameters, &self.inner.secrets)
-        })
-    }
-
-    /// Reads what [`save`](Self::save) wrote.
-    ///
-    /// # Errors
-    ///
-    /// If the file cannot be read, or is no setup.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let Stored { scheme, public, secrets } = wiping_stack(|| SETUP.read(path.as_ref()))?;
-        let inner = runtime::Setup { program: scheme.program().clone(), secrets };
-        if inner.parameters().ok().as_ref() != Some(&public) {
-            return Err(Error::new(
-                ErrorKind::Key,
-                format!("{} is damaged", path.as_ref().display()),
-            ));
-        }
-        Ok(Self { scheme, inner, parameters: public })
-    }
 }
 
 /// The inputs of a new key or setup, from [`Signer::builder`]. See [`Setup`] for an example.
@@ -158,52 +82,6 @@ impl<'a> KeyBuilder<'a> {
             wiping_stack(|| runtime::Setup::generate(scheme.program().clone(), &self.context))
                 .map_err(of_key)?;
         Ok(Setup { scheme, parameters: inner.parameters().map_err(of_key)?, inner })
-    }
-}
-
-/// What a [`Signer`] is to sign.
-///
-/// ```
-/// use sigsieve::{Draft, Signer, Verifier};
-///
-/// let [ann, bo] = [(); 2].map(|()| Signer::generate("bgls").unwrap());
-/// let first = ann.sign(&Draft::new("one"))?;
-/// let both = bo.sign(&Draft::new("two").onto(&first))?;
-/// assert!(both.keys().len() == 2 && Verifier::new("bgls")?.verify_one(&both).is_valid());
-/// # Ok::<(), sigsieve::Error>(())
-/// ```
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct Draft(runtime::Draft);
-
-impl Draft {
-    /// A message alone.
-    pub fn new(message: impl Into<Vec<u8>>) -> Self {
-        Self(runtime::Draft { message: message.into(), ..Default::default() })
-    }
-
-    /// Gives a further input, such as the `period`.
-    pub fn context(mut self, name: &str, value: impl Into<String>) -> Self {
-        self.0.context.insert(name.into(), Values::One(text(value)));
-        self
-    }
-
-    /// Gives one that is a list. To a `ring` of identities the signer adds its own, and sorts it.
-    pub fn context_list(mut self, name: &str, list: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.0.context.insert(name.into(), Values::List(list.into_iter().map(text).collect()));
-        self
-    }
-
-    /// Signs for a ring of these public keys. The signer adds its own, checks each, and sorts them.
-    pub fn ring(mut self, keys: impl IntoIterator<Item: Into<Vec<u8>>>) -> Self {
-        self.0.ring = keys.into_iter().map(Into::into).collect();
-        self
-    }
-
-    /// Adds the signature to this aggregate, which must be valid.
-    pub fn onto(mut self, aggregate: &Record) -> Self {
-        self.0.onto = Some(aggregate.clone());
-        self
     }
 }
 
@@ -430,12 +308,6 @@ fn aggregate(
     }
     Ok(scheme
         .label(wiping_stack(|| signer.aggregate(of_parts.program(), &records)).map_err(refused)?))
-}
-
-impl fmt::Debug for Setup {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Setup").field("scheme", &self.scheme).finish_non_exhaustive()
-    }
 }
 
 impl fmt::Debug for Signer {

@@ -1,0 +1,99 @@
+//! How the functions that hold secrets get their arguments: by name, from the ones before them.
+
+use crate::Secrets;
+use crate::arithmetic::Elements;
+use crate::decode::decode;
+use crate::element::Value;
+use crate::{Program, Refusal, Texts, context};
+use sigsieve_engine::Values;
+use sigsieve_sdl::{Stop, Type};
+use std::collections::BTreeMap;
+
+impl Program {
+    /// The function that signs.
+    pub(crate) fn signing_function(&self) -> &'static str {
+        if self.description.has("prove") && !self.description.has("sign") {
+            "prove"
+        } else {
+            "sign"
+        }
+    }
+
+    /// Whether a signer needs a variable once its key is made.
+    pub(crate) fn signer_needs(&self, name: &str) -> bool {
+        let mut parameters = [self.signing_function(), "aggregate", "secretcheck"]
+            .into_iter()
+            .flat_map(|function| self.description.parameters_of(function));
+        !self.usual.is_message(name)
+            && (parameters.any(|parameter| parameter == name)
+                || self.usual.context.contains_key(name))
+    }
+
+    /// Whether a variable is public: a part of a key, or a tuple that the verifier unpacks.
+    pub fn is_in_key(&self, name: &str) -> bool {
+        self.tuples.contains_key(name)
+            || self.parameters.iter().chain(&self.key).any(|field| &*field.name.variable == name)
+    }
+
+    /// The value of a parameter that the user gives as text.
+    pub(crate) fn given(
+        &self,
+        function: &str,
+        name: &str,
+        context: &Texts,
+    ) -> Result<Value, Refusal> {
+        // An input of a setup or a key that nothing gives a type is a length, as a rule.
+        let is_number = |texts: &Values| matches!(texts, Values::One(text) if context::parse(Type::Int, text).is_some());
+        let is_length =
+            matches!(function, "setup" | "keygen") && context.get(name).is_some_and(is_number);
+        let ty =
+            self.description.type_of(name).unwrap_or(if is_length { Type::Int } else { Type::Str });
+        let Some(texts) = context.get(name) else {
+            let fix = if ty <= Type::Str {
+                format!("give it with --context {name}=VALUE")
+            } else {
+                "no earlier function sets it".into()
+            };
+            return Err(format!("func:{function} of {} needs `{name}`: {fix}", self.name()));
+        };
+        let value = |text: &Vec<u8>| {
+            let value = context::parse(ty, text).and_then(|bytes| decode((ty, &bytes)).ok());
+            value.ok_or_else(|| format!("{name} must be {}", context::expectation(ty)))
+        };
+        let is_list = self.usual.lists_texts(name) || self.description.is_declared_list(name);
+        match texts {
+            Values::One(text) if !is_list => value(text),
+            _ => texts.as_slice().iter().map(value).collect(),
+        }
+    }
+
+    /// Runs a function, and returns its variables and its output.
+    pub(crate) fn call(
+        &self,
+        function: &str,
+        size: Option<usize>,
+        elements: &mut Elements,
+        argument: impl Fn(&str) -> Result<Value, Refusal>,
+    ) -> Result<(Secrets, Value), Refusal> {
+        if !self.description.has(function) {
+            return Err(format!("{} has no func:{function}", self.name()));
+        }
+        let arguments =
+            self.description.parameters_of(function).map(|name| Ok((name, argument(name)?)));
+        let arguments: BTreeMap<_, _> = arguments.collect::<Result<_, Refusal>>()?;
+        match self.description.run(function, size, elements, |name| arguments[name].clone()) {
+            Ok(finished) => Ok((
+                Secrets(
+                    finished
+                        .variables
+                        .into_iter()
+                        .map(|(name, value)| (name.into(), value))
+                        .collect(),
+                ),
+                finished.output,
+            )),
+            Err(Stop::Refused(why)) => Err(why.replace(char::is_control, " ")),
+            Err(Stop::Fault(fault)) => Err(fault.to_string()),
+        }
+    }
+}
