@@ -183,3 +183,17 @@ fn tuples_typed_messages_and_unnamed_outputs_work_as_in_older_files() {
         [INVALID, Some(Reason::MessageEncoding), Some(Reason::MessageEncoding)]
     );
 }
+
+#[test]
+fn a_file_may_have_rows_that_it_never_declares_and_its_own_concat() {
+    let text = edited(
+        "cl04",
+        &[
+            ("M := Str", "M := Str; alist := list{alink}"),
+            ("a != 1 and", "concat(list{'a', 'b'}) == 'ab' and concat{'a', 'b'} != 'ab' and"),
+        ],
+    );
+    let own = "BEGIN :: func:concat\ninput := texts; output := strconcat{init(str), texts}\nEND :: func:concat";
+    let kit = Kit::new(&(text + own), 1);
+    assert_eq!(kit.reason(kit.record(0).with_message("another")), INVALID);
+}

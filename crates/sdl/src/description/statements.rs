@@ -41,6 +41,8 @@ impl Description {
             }
             // A tuple's members have their own types, and maps play no part in verification.
             (None, _, [_, _, ..]) => {}
+            // Batched files have lists of rows that they never declare. A short name is a mistyped type.
+            _ if is_list && word.is_some_and(|word| word.len() > 3) => {}
             _ if word == Some("symmap")
                 || word == Some("list")
                 || value.arguments_of("symmap").is_some() => {}

@@ -67,6 +67,9 @@ impl<'a, D: Domain> Machine<'a, '_, D> {
             ("SmallExp", [_]) => self.apply(Op::Random(0), Zr, &[], span),
             ("generator", [ty]) => self.apply(Op::Generator, type_among(ty, &[G1, G2])?, &[], span),
             ("init", [ty]) if ty.as_word() == Some("list") => Ok(Value::from_iter([])),
+            ("init", [ty]) if ty.as_word().and_then(Type::named) == Some(Str) => {
+                self.apply(Op::Text("".into()), Str, &[], span)
+            }
             ("init", [ty]) => match type_among(ty, &[Zr, G1, G2, Gt])? {
                 Zr => self.scalar(Value::Int(0), span),
                 group => self.apply(Op::Identity, group, &[], span),

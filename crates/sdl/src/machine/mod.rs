@@ -311,8 +311,11 @@ impl<'a, D: Domain> Machine<'a, '_, D> {
             Kind::Or(operands) => machine.connect(operands, Self::any, span),
             Kind::Fold(fold, range, body) => machine.fold(*fold, range, body, span),
             Kind::Call(name, arguments) => match machine.description.functions.get(name) {
-                Some(function) => machine.call(function, arguments, span),
-                None => machine.built_in(name, arguments, span),
+                // A file may supply `concat(list)`, and still use `concat{a, b}`.
+                Some(function) if name != "concat" || arguments.len() == 1 => {
+                    machine.call(function, arguments, span)
+                }
+                _ => machine.built_in(name, arguments, span),
             },
         })
     }
