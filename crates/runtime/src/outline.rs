@@ -1,6 +1,6 @@
 //! What can be said of a record before anything is decoded: its lists, its lengths and its pins.
 
-use crate::layout::{self};
+use crate::layout;
 use crate::shape::Shape;
 use crate::{Verifier, context};
 use sigsieve_engine::{Parts, Reason, Values, Verdict, reject};

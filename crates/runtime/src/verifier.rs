@@ -75,11 +75,6 @@ impl Verifier {
         Self { program, pins, keys }
     }
 
-    /// Its scheme.
-    pub fn program(&self) -> &Arc<Program> {
-        &self.program
-    }
-
     /// Says what is wrong with a public key.
     pub fn check_key(&self, key: &[u8]) -> Result<(), Verdict> {
         self.key(key).map(drop)

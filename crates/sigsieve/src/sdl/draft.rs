@@ -3,7 +3,7 @@
 use super::signer::text;
 use crate::Record;
 use sigsieve_engine::Values;
-use sigsieve_runtime::{self as runtime};
+use sigsieve_runtime as runtime;
 
 /// What a [`Signer`](crate::Signer) is to sign.
 ///

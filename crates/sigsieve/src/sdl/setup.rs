@@ -6,7 +6,7 @@ use crate::Signer;
 use crate::scheme::Kind;
 use crate::signing::wiping_stack;
 use crate::{AsScheme, Error, ErrorKind, Scheme};
-use sigsieve_runtime::{self as runtime};
+use sigsieve_runtime as runtime;
 use std::fmt;
 use std::path::Path;
 
