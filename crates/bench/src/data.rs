@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
-use serde_json::json;
+use serde_json::{Value, json};
 use sigsieve::{Encoding, SecretKey};
 use sigsieve_cli::Console;
 
-/// A file of records. The ids of the bad ones start with `bad-`.
+/// A file of records. The ids of those that are not valid start with `bad-` or `malformed-`.
 pub(crate) struct Sample {
     pub(crate) path: PathBuf,
     pub(crate) count: usize,
@@ -25,7 +25,8 @@ impl Data {
         Ok(Self(folder.into()))
     }
 
-    fn kept(
+    /// The file of this name, which `make` writes if there is none.
+    pub(crate) fn kept(
         &self,
         name: &str,
         count: usize,
@@ -59,27 +60,50 @@ impl Data {
 
     /// Mixes the valid and the all-bad sample, which differ in their signatures alone.
     pub(crate) fn with_bad(&self, workload: &str, count: usize, rate: f64) -> Result<Sample> {
-        self.kept(&format!("{workload}-mixed-{rate}"), count, |out| {
-            let (good, bad) = (
-                self.valid(workload, count)?,
-                self.sampled(&["--workload", workload, "--bad", "1"], count)?,
-            );
-            let mut is_bad = vec![false; count];
-            let amount = (rate.clamp(0.0, 1.0) * count as f64).round() as usize;
-            for index in rand::seq::index::sample(&mut ChaCha8Rng::seed_from_u64(0), count, amount)
-            {
-                is_bad[index] = true;
+        let good = self.valid(workload, count)?;
+        let bad = self.sampled(&["--workload", workload, "--bad", "1"], count)?;
+        let mut is_bad = vec![false; count];
+        let amount = (rate.clamp(0.0, 1.0) * count as f64).round() as usize;
+        for index in rand::seq::index::sample(&mut ChaCha8Rng::seed_from_u64(0), count, amount) {
+            is_bad[index] = true;
+        }
+        self.mixed(&rate.to_string(), &good, &bad, |index| is_bad[index])
+    }
+
+    /// Each line from one of two samples. `pattern` names the choice.
+    pub(crate) fn mixed(
+        &self,
+        pattern: &str,
+        good: &Sample,
+        bad: &Sample,
+        is_bad: impl Fn(usize) -> bool,
+    ) -> Result<Sample> {
+        self.kept(&format!("{}-mixed-{pattern}", bad.name()), good.count, |out| {
+            for (index, (good, bad)) in good.lines()?.zip(bad.lines()?).enumerate() {
+                writeln!(out, "{}", if is_bad(index) { bad? } else { good? })?;
             }
-            for ((good, bad), is_bad) in good.lines()?.zip(bad.lines()?).zip(is_bad) {
-                writeln!(out, "{}", if is_bad { bad? } else { good? })?;
+            Ok(())
+        })
+    }
+
+    pub(crate) fn edited(
+        &self,
+        name: &str,
+        sample: &Sample,
+        mut edit: impl FnMut(&mut Value) -> Result<()>,
+    ) -> Result<Sample> {
+        self.kept(&format!("{}-{name}", sample.name()), sample.count, |out| {
+            for line in sample.lines()? {
+                let mut record = serde_json::from_str(&line?)?;
+                edit(&mut record)?;
+                writeln!(out, "{record}")?;
             }
             Ok(())
         })
     }
 
     pub(crate) fn start_of(&self, sample: &Sample, count: usize) -> Result<Sample> {
-        let name = format!("start-of-{}", sample.path.file_stem().unwrap_or_default().display());
-        self.kept(&name, count, |out| {
+        self.kept(&format!("start-of-{}", sample.name()), count, |out| {
             sample.lines()?.take(count).try_for_each(|line| Ok(writeln!(out, "{}", line?)?))
         })
     }
@@ -105,6 +129,10 @@ impl Data {
 }
 
 impl Sample {
+    fn name(&self) -> String {
+        self.path.file_stem().unwrap_or_default().display().to_string()
+    }
+
     pub(crate) fn lines(&self) -> Result<io::Lines<BufReader<File>>> {
         Ok(BufReader::new(File::open(&self.path)?).lines())
     }

@@ -18,11 +18,12 @@ use crate::peer::{self, CHUNK, Call, Item};
 use crate::warm;
 
 pub(crate) const JOB_FLAG: &str = "--job";
+pub(crate) const DEFAULT_MEMORY: &str = "256M";
 
 #[derive(Clone, Copy)]
 pub(crate) enum Job<'a> {
     Peer(Call),
-    Sigsieve { kernels: &'a str, threads: usize, method: &'a str },
+    Sigsieve { kernels: &'a str, threads: usize, method: &'a str, memory: &'a str },
 }
 
 #[derive(Clone, Copy, Deserialize, Serialize)]
@@ -34,7 +35,7 @@ pub(crate) struct Usage {
 
 /// The kernels that this machine can run, the best first.
 pub(crate) fn kernels() -> Vec<&'static str> {
-    let all = ["avx512-ifma", "avx2", "portable"];
+    let all = ["avx512-ifma", "avx512", "avx2", "portable"];
     all.into_iter().skip_while(|&name| name != sigsieve::kernels()).collect()
 }
 
@@ -60,7 +61,7 @@ pub(crate) fn start<T: DeserializeOwned>(kernels: &str, arguments: &[&str]) -> R
 
 impl<'a> Job<'a> {
     pub(crate) fn auto(kernels: &'a str, threads: usize) -> Self {
-        Self::Sigsieve { kernels, threads, method: "auto" }
+        Self::Sigsieve { kernels, threads, method: "auto", memory: DEFAULT_MEMORY }
     }
 
     /// Runs the job, and fails unless every verdict is right.
@@ -70,18 +71,19 @@ impl<'a> Job<'a> {
         let usage = match self {
             Self::Peer(Call::Batch) => start("", &["peer", &input, &output, "batch"]),
             Self::Peer(Call::OneByOne) => start("", &["peer", &input, &output, "each"]),
-            Self::Sigsieve { kernels, threads, method } => {
-                start(kernels, &["sigsieve", &input, &output, &threads.to_string(), method])
+            Self::Sigsieve { kernels, threads, method, memory } => {
+                start(kernels, &["sigsieve", &input, &output, &threads.to_string(), method, memory])
             }
         }?;
         let mut count = 0;
         for line in BufReader::new(File::open(&verdicts)?).lines() {
             let report: Value = serde_json::from_str(&line?)?;
-            let is_bad = report["id"].as_str().context("no id")?.starts_with("bad-");
-            ensure!(
-                report["verdict"] == if is_bad { "invalid" } else { "valid" },
-                "wrong: {report}"
-            );
+            let expected = match report["id"].as_str().context("no id")?.split_once('-') {
+                Some(("malformed", _)) if matches!(self, Self::Sigsieve { .. }) => "malformed",
+                Some(("malformed" | "bad", _)) => "invalid",
+                _ => "valid",
+            };
+            ensure!(report["verdict"] == expected, "wrong: {report}");
             count += 1;
         }
         ensure!(count == sample.count, "{count} verdicts for {} records", sample.count);
@@ -102,7 +104,7 @@ pub(crate) fn serve() -> Result<bool> {
         [JOB_FLAG, "peer", input, output, call] => {
             peer_job(input, output, if call == "batch" { Call::Batch } else { Call::OneByOne })?;
         }
-        [JOB_FLAG, "sigsieve", input, output, threads, method] => {
+        [JOB_FLAG, "sigsieve", input, output, threads, method, memory] => {
             let console = Console {
                 out: &mut File::create(output)?,
                 err: &mut io::stderr(),
@@ -118,6 +120,8 @@ pub(crate) fn serve() -> Result<bool> {
                 threads,
                 "--method",
                 method,
+                "--memory",
+                memory,
             ];
             ensure!(sigsieve_cli::run(arguments, console) < 2, "sigsieve could not do the job");
         }

@@ -3,10 +3,13 @@
 //! Every run's verdicts are checked against the ids of the records. `docs/benchmarks.md` has the
 //! method and the figures.
 
+mod craft;
 mod data;
 mod fields;
+mod hostile;
 mod jobs;
 mod peer;
+mod runs;
 mod service;
 mod table;
 mod tables;
@@ -27,6 +30,8 @@ enum Experiment {
     Workloads,
     /// Bad rates from 0 to 100%, against the peer's one-by-one call
     Bad,
+    /// Inputs chosen to defeat the fast paths, against the peer's one-by-one call
+    Hostile,
     /// Batch sizes from 1 up, in process on a warm verifier, against the peer's better call
     Sizes,
     /// The ECDSA paper's algorithms beside `auto` and `each`
@@ -45,7 +50,7 @@ enum Experiment {
 #[command(bin_name = "cargo bench -p sigsieve-bench --")]
 struct Options {
     /// What to measure
-    #[arg(value_enum, default_values = ["workloads", "bad", "sizes", "methods", "threads", "fields", "service"])]
+    #[arg(value_enum, default_values = ["workloads", "bad", "hostile", "sizes", "methods", "threads", "fields", "service"])]
     experiments: Vec<Experiment>,
 
     /// The workloads to measure, by name or family. Two of ECDSA need `--features openssl`
@@ -94,6 +99,7 @@ pub fn run(folder: &Path) -> Result<()> {
         match experiment {
             Experiment::Workloads => tables::workloads(&options, &data)?,
             Experiment::Bad => tables::bad(&options, &data)?,
+            Experiment::Hostile => hostile::measure(&options, &data)?,
             Experiment::Sizes => tables::sizes(&options, &data)?,
             Experiment::Methods => tables::methods(&options, &data)?,
             Experiment::Threads => tables::threads(&options, &data)?,

@@ -5,33 +5,12 @@ use std::thread;
 use anyhow::Result;
 
 use crate::data::{Data, Sample};
-use crate::jobs::{self, Job, Usage};
+use crate::jobs::{self, DEFAULT_MEMORY, Job};
 use crate::peer::Call;
+use crate::runs::Runs;
 use crate::table::{self, median};
 use crate::workload::Workload;
 use crate::{Options, warm};
-
-/// For each run, the usage of each job.
-struct Runs(Vec<Vec<Usage>>);
-
-impl Runs {
-    /// The peer first, then sigsieve on one thread with each set of kernels.
-    fn beside(peer: Call, sample: &Sample, options: &Options) -> Result<Self> {
-        let ours = || options.kernels.iter().map(|kernels| Job::auto(kernels, 1));
-        let run =
-            |_| [Job::Peer(peer)].into_iter().chain(ours()).map(|job| job.run(sample)).collect();
-        (0..options.runs).map(run).collect::<Result<_>>().map(Self)
-    }
-
-    fn micros(&self, job: usize, sample: &Sample) -> f64 {
-        median(self.0.iter().map(|run| run[job].cpu_seconds)) * 1e6 / sample.count as f64
-    }
-
-    /// How many times faster a job is than the peer.
-    fn cpu_ratio(&self, job: usize) -> f64 {
-        median(self.0.iter().map(|run| run[0].cpu_seconds / run[job].cpu_seconds))
-    }
-}
 
 fn standard_sample(workload: Workload, options: &Options, data: &Data) -> Result<Sample> {
     data.valid(workload.name, options.count.unwrap_or(workload.count))
@@ -60,11 +39,11 @@ pub(crate) fn workloads(options: &Options, data: &Data) -> Result<()> {
             workload.name.into(),
             sample.count.to_string(),
             workload.peer.into(),
-            format!("{:.1}", runs.micros(0, &sample)),
+            format!("{:.1}", runs.micros(0)),
         ];
         for job in 1..=options.kernels.len() {
             cells.extend([
-                format!("{:.1}", runs.micros(job, &sample)),
+                format!("{:.1}", runs.micros(job)),
                 format!("{:.2}", runs.cpu_ratio(job)),
             ]);
         }
@@ -121,10 +100,10 @@ pub(crate) fn methods(options: &Options, data: &Data) -> Result<()> {
         for signers in [1, count].map(|signers| signers.to_string()) {
             let sample =
                 data.sampled(&["--scheme", scheme, "--signers", &signers, "--hints"], count)?;
-            let job = |method| Job::Sigsieve { kernels, threads: 1, method }.run(&sample);
-            let run = |_| METHODS.into_iter().map(job).collect();
-            let runs = Runs((0..options.runs).map(run).collect::<Result<_>>()?);
-            let times = (0..METHODS.len()).map(|job| format!("{:.1}", runs.micros(job, &sample)));
+            let job =
+                |method| Job::Sigsieve { kernels, threads: 1, method, memory: DEFAULT_MEMORY };
+            let runs = Runs::of(&METHODS.map(job), &sample, options)?;
+            let times = (0..METHODS.len()).map(|job| format!("{:.1}", runs.micros(job)));
             table::row(&[scheme.into(), signers].into_iter().chain(times).collect::<Vec<_>>());
         }
     }
