@@ -8,6 +8,8 @@
 //! The proof (`docs/soundness.md`) needs a group of odd order, and each point in the buckets by
 //! itself under one unsplit weight of its own.
 
+use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering::Relaxed};
+
 use sigsieve_arith::msm::{self, Buckets, Layout, Term};
 use sigsieve_arith::{Subgroup, Threads};
 
@@ -15,6 +17,8 @@ use crate::weights::{Dice, SystemDice, WEIGHT_BITS};
 
 /// A failed test is repeated on this many parts; in parts that fail again, on each point.
 const PARTS: usize = 16;
+/// Points that fill the vector lanes of an exact test.
+const POINTS_AT_ONCE: usize = 32;
 
 /// Whether each point is in the subgroup. A `false` is certain.
 pub fn sift<G: Subgroup>(points: &[&G::Point], threads: &Threads) -> Vec<bool> {
@@ -70,8 +74,13 @@ impl<D: Dice> Sieve<'_, D> {
         if quickest::<G>(points.len() / PARTS).1.is_none() {
             return self.singly::<G>(points);
         }
+        // Where outsiders are everywhere, the parts' own tests are wasted too.
+        let surplus_of_failures = AtomicIsize::new(0);
         self.threads.map_chunks(points, points.len().div_ceil(PARTS), |part| {
-            if clears(part) { vec![true; part.len()] } else { self.singly::<G>(part) }
+            let is_cleared = surplus_of_failures.load(Relaxed) < 2 && clears(part);
+            let members = if is_cleared { vec![true; part.len()] } else { self.singly::<G>(part) };
+            surplus_of_failures.fetch_add(if members.contains(&false) { 1 } else { -1 }, Relaxed);
+            members
         })
     }
 
@@ -90,16 +99,29 @@ impl<D: Dice> Sieve<'_, D> {
 
     fn all_members<G: Subgroup>(&self, points: &[&G::Point]) -> bool {
         let Some(layout) = quickest::<G>(points.len()).1 else {
-            return self.singly::<G>(points).into_iter().all(|is_member| is_member);
+            return self.all_singly::<G>(points);
         };
         let terms: Vec<_> = points.iter().copied().zip(self.dice.weights(points.len())).collect();
         self.cleared_buckets::<G>(&terms, layout).is_some()
     }
 
-    fn singly<G: Subgroup>(&self, points: &[&G::Point]) -> Vec<bool> {
-        let test = |chunk: &[&G::Point]| {
-            G::contains_each(&chunk.iter().map(|&&point| point).collect::<Vec<_>>())
-        };
-        self.threads.map_chunks(points, 32, test)
+    /// It stops at the first outsider.
+    fn all_singly<G: Subgroup>(&self, points: &[&G::Point]) -> bool {
+        let has_outsider = AtomicBool::new(false);
+        self.threads.map_chunks(points, POINTS_AT_ONCE, |chunk| {
+            if !has_outsider.load(Relaxed) && exactly::<G>(chunk).contains(&false) {
+                has_outsider.store(true, Relaxed);
+            }
+            Vec::<()>::new()
+        });
+        !has_outsider.into_inner()
     }
+
+    fn singly<G: Subgroup>(&self, points: &[&G::Point]) -> Vec<bool> {
+        self.threads.map_chunks(points, POINTS_AT_ONCE, exactly::<G>)
+    }
+}
+
+fn exactly<G: Subgroup>(points: &[&G::Point]) -> Vec<bool> {
+    G::contains_each(&points.iter().map(|&&point| point).collect::<Vec<_>>())
 }
