@@ -1,6 +1,6 @@
 //! Run-time processor detection.
 //!
-//! `SIGSIEVE_CPU=portable` hides every feature, and `SIGSIEVE_CPU=avx2` hides AVX-512.
+//! `SIGSIEVE_CPU=portable` hides every feature, `avx2` hides AVX-512, and `avx512` its IFMA.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU8, Ordering};
@@ -8,6 +8,10 @@ use std::sync::atomic::{AtomicU8, Ordering};
 /// Proof that this processor has AVX2.
 #[derive(Clone, Copy, Debug)]
 pub struct Avx2(());
+
+/// Proof that this processor has AVX2 and AVX-512F.
+#[derive(Clone, Copy, Debug)]
+pub struct Avx512(());
 
 /// Proof that this processor has AVX-512F and AVX-512 IFMA.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +34,41 @@ impl Avx2 {
     pub fn detect() -> Option<Self> {
         (level() >= Level::Avx2).then_some(Self(()))
     }
+}
+
+impl Avx512 {
+    /// The token, unless the processor lacks the instructions or the user forbids them.
+    pub fn detect() -> Option<Self> {
+        (level() >= Level::Avx512).then_some(Self(()))
+    }
+}
+
+macro_rules! run_with {
+    ($($token:ident: $feature:literal),*) => {$(
+        #[cfg(target_arch = "x86_64")]
+        impl $token {
+            /// Calls `work`, which should be inlined, from a function that may use these instructions.
+            #[inline(always)]
+            #[allow(unsafe_code)]
+            pub(crate) fn run<R>(self, work: impl FnOnce() -> R) -> R {
+                #[inline(never)]
+                #[target_feature(enable = $feature)]
+                fn with_feature<R>(work: impl FnOnce() -> R) -> R {
+                    work()
+                }
+                // SAFETY: the token shows that the processor has the feature.
+                unsafe { with_feature(work) }
+            }
+        }
+    )*};
+}
+
+run_with!(Avx2: "avx2", Avx512: "avx512f");
+
+/// Whether the processor has instructions for SHA-256, which the `sha2` crate then uses.
+#[cfg(target_arch = "x86_64")]
+pub(crate) fn has_sha256() -> bool {
+    is_x86_feature_detected!("sha")
 }
 
 impl Ifma {
@@ -110,7 +149,8 @@ pub fn ticks() -> Option<u64> {
 #[allow(unsafe_code, unused_unsafe)]
 pub(crate) fn prefetch<T>(value: &T) {
     #[cfg(target_arch = "x86_64")]
-    for offset in (0..size_of::<T>()).step_by(64).chain([size_of::<T>() - 1]) {
+    for line in 0..=size_of::<T>().div_ceil(64) {
+        let offset = (64 * line).min(size_of::<T>() - 1);
         use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
         // SAFETY: every x86-64 processor has the instruction, and it never faults.
         unsafe {
@@ -124,11 +164,16 @@ pub(crate) fn prefetch<T>(value: &T) {
 enum Level {
     Portable,
     Avx2,
+    Avx512,
     Ifma,
 }
 
-const NAMES: [(Level, &str); 3] =
-    [(Level::Portable, "portable"), (Level::Avx2, "avx2"), (Level::Ifma, "avx512-ifma")];
+const NAMES: [(Level, &str); 4] = [
+    (Level::Portable, "portable"),
+    (Level::Avx2, "avx2"),
+    (Level::Avx512, "avx512"),
+    (Level::Ifma, "avx512-ifma"),
+];
 
 /// The name of the vector kernels in use.
 pub fn kernels() -> &'static str {
@@ -150,9 +195,11 @@ fn ceiling() -> Level {
 fn present() -> Level {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {
-        let has_ifma =
-            is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512ifma");
-        return if has_ifma { Level::Ifma } else { Level::Avx2 };
+        return match (is_x86_feature_detected!("avx512f"), is_x86_feature_detected!("avx512ifma")) {
+            (true, true) => Level::Ifma,
+            (true, false) => Level::Avx512,
+            (false, _) => Level::Avx2,
+        };
     }
     Level::Portable
 }

@@ -26,6 +26,7 @@ pub mod memcheck;
 pub mod msm;
 mod pairing;
 pub mod prime;
+pub mod sha256;
 mod stack;
 pub mod ternary;
 #[cfg(test)]

@@ -53,7 +53,7 @@ impl Auto {
             let (count, otherwise) = demand(signer);
             Demand { point: signer[0].key, count, otherwise }
         });
-        let plans = self.tables.plan::<C>(&demands.collect::<Vec<_>>());
+        let plans = self.tables.plan::<C>(&demands.collect::<Vec<_>>(), threads);
 
         let (mut tabled, mut by_hint, mut bare) = (Vec::new(), Vec::new(), Vec::new());
         let mut routes = Vec::with_capacity(jobs.len());

@@ -71,7 +71,9 @@ fn finish<'a, C: DsaCurve, T>(
     generator: &'a Table<C>,
     add_of_key: impl Fn(&mut Sums<'a, C>, &Job<'a, C>, T),
 ) -> Vec<bool> {
-    let (mut sums, mut points) = (Sums::default(), Vec::new());
+    // Keys seldom have many more windows than the generator.
+    let terms = jobs.size_hint().0.min(TABLED_AT_ONCE) * 3 * generator.windows().count();
+    let (mut sums, mut points) = (Sums::with_capacity(terms), Vec::new());
     for (job, of_key) in jobs.clone() {
         if sums.is_full() {
             points.extend(sums.take());

@@ -1,7 +1,8 @@
 //! The hashes, and how a digest becomes a scalar.
 
 use sha2::Digest;
-use sigsieve_arith::{Limbs, PrimeField};
+use sigsieve_arith::{Limbs, PrimeField, sha256};
+use sigsieve_engine::{Parts, Record, Values};
 
 macro_rules! hashes {
     ($($name:ident: $code:literal, $title:literal, $type:ty;)*) => {
@@ -48,6 +49,20 @@ hashes! {
     Sha384: "sha384", "SHA-384", sha2::Sha384;
     Sha512: "sha512", "SHA-512", sha2::Sha512;
     Keccak256: "keccak256", "Keccak-256", sha3::Keccak256;
+}
+
+/// For each record, the digest of its one message, if that is faster to compute with the others.
+pub(crate) fn digests_in_lanes(records: &[(Hash, &Record)]) -> Vec<Option<[u8; 32]>> {
+    fn suitable<'a>(&(hash, record): &(Hash, &'a Record)) -> Option<&'a [u8]> {
+        let Values::One(message) = &Parts::of(record).messages else { return None };
+        (hash == Hash::Sha256 && message.len() <= sha256::LONGEST_MESSAGE).then_some(message)
+    }
+    let messages: Vec<_> = records.iter().filter_map(suitable).collect();
+    let Some(lanes) = sha256::Lanes::for_count(messages.len()) else {
+        return vec![None; records.len()];
+    };
+    let mut digests = lanes.digests(&messages).into_iter();
+    records.iter().map(|record| suitable(record).and_then(|_| digests.next())).collect()
 }
 
 /// The leftmost bits of a digest, at most as many as the order has, modulo the order.

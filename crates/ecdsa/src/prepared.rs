@@ -1,5 +1,7 @@
 //! The jobs of a batch, and the verdicts of the records that have none.
 
+use std::ops::Range;
+
 use sigsieve_arith::Threads;
 use sigsieve_arith::dsa::DsaCurve;
 use sigsieve_engine::{Verdict, bad_signature};
@@ -22,17 +24,18 @@ pub(crate) struct Prepared<'a, C: DsaCurve> {
 }
 
 impl<'a, C: DsaCurve> Prepared<'a, C> {
-    pub(crate) fn new(
+    /// `state` gives the statement or the verdict of each record in a range.
+    pub(crate) fn new<I: Iterator<Item = Result<Statement<'a, C>, Verdict>>>(
         count: usize,
-        statement: impl Fn(usize) -> Result<Statement<'a, C>, Verdict> + Sync,
+        state: impl Fn(Range<usize>) -> I + Sync,
         threads: &Threads,
     ) -> Self {
         let starts: Vec<_> = (0..count).step_by(RECORDS_AT_ONCE).collect();
         let parts = threads.map(&starts, |&start| {
             let records = start..count.min(start + RECORDS_AT_ONCE);
             let (mut statements, mut rejected) = (Vec::with_capacity(records.len()), Vec::new());
-            for record in records {
-                match statement(record) {
+            for (record, statement) in records.clone().zip(state(records)) {
+                match statement {
                     Ok(statement) => statements.push(statement),
                     Err(verdict) => rejected.push((record, verdict)),
                 }

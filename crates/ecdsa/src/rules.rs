@@ -47,24 +47,29 @@ impl<'a, C: DsaCurve> Rules<'a, C> {
         }
     }
 
-    /// What a record states. `own_key` is the result for [`own_key`] of the record.
+    /// What a record states. `own_key` is the result for [`own_key`] of the record, and
+    /// `of_message` the digest of its message if that is known.
     pub(crate) fn statement(
         &'a self,
         hash: Hash,
         record: &'a Parts,
         own_key: &'a Validated<C>,
+        of_message: Option<&[u8; 32]>,
     ) -> Result<Statement<'a, C>, Verdict> {
         self.check_shape(record)?;
         let key = self.check_key(record, own_key)?;
         let mut buffer = [0; 64];
-        let digest = match &record.digest {
+        let digest: &[u8] = match &record.digest {
             Some(digest) if digest.len() == hash.bytes() => digest,
             Some(digest) => {
                 let (length, title, wanted) = (digest.len(), hash.title(), hash.bytes());
                 let detail = format!("digest has {length} bytes, but {title} gives {wanted}");
                 return Err(reject(Reason::DigestLength, detail));
             }
-            None => hash.digest(&record.messages.as_slice()[0], &mut buffer),
+            None => match of_message {
+                Some(digest) => digest,
+                None => hash.digest(&record.messages.as_slice()[0], &mut buffer),
+            },
         };
         let Signature { r, s, recovery } =
             Signature::<C::Scalar>::decode(&record.signature, self.settings.format)?;

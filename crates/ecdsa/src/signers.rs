@@ -1,5 +1,8 @@
 //! The distinct keys of a batch, each validated once.
 
+use std::hash::{BuildHasher, Hash, Hasher, RandomState};
+
+use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 use sigsieve_arith::Threads;
 use sigsieve_arith::dsa::DsaCurve;
@@ -51,34 +54,40 @@ impl<C: DsaCurve> Signers<C> {
     }
 }
 
+/// An encoding with its secret hash, so that the one thread that merges need not compute that.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Hashed<'a>(u64, &'a [u8]);
+
+impl Hash for Hashed<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.0);
+    }
+}
+
 /// The distinct encodings, and the place of each encoding among them.
 fn distinct<'a>(
     count: usize,
     encoding: Encoding<'a>,
     threads: &Threads,
 ) -> (Vec<&'a [u8]>, Vec<u32>) {
-    let index = |encodings: &[&'a [u8]]| {
-        let (mut seen, mut places) = (IndexSet::new(), Vec::with_capacity(encodings.len()));
+    let secret = RandomState::new();
+    let with_room = |room| IndexSet::with_capacity_and_hasher(room, FixedState::default());
+    let starts: Vec<_> = (0..count).step_by(RECORDS_AT_ONCE).collect();
+    let parts = threads.map(&starts, |&start| {
+        let encodings: Vec<_> = (start..count.min(start + RECORDS_AT_ONCE)).map(encoding).collect();
+        let (mut seen, mut places) = (with_room(0), Vec::with_capacity(encodings.len()));
         // A run of one key, the commonest case, needs no hashing.
         for run in encodings.chunk_by(|a, b| a == b) {
-            places.resize(places.len() + run.len(), seen.insert_full(run[0]).0 as u32);
+            let place = seen.insert_full(Hashed(secret.hash_one(run[0]), run[0])).0;
+            places.resize(places.len() + run.len(), place as u32);
         }
-        (Vec::from_iter(seen), places)
-    };
-    let part = |start: usize, length: usize| {
-        index(&(start..count.min(start + length)).map(encoding).collect::<Vec<_>>())
-    };
-    if threads.count() == 1 || count <= RECORDS_AT_ONCE {
-        return part(0, count);
+        (seen, places)
+    });
+    let mut all = with_room(parts.iter().map(|(seen, _)| seen.len()).sum());
+    let mut places = Vec::with_capacity(count);
+    for (seen, within) in parts {
+        let merged: Vec<_> = seen.into_iter().map(|key| all.insert_full(key).0 as u32).collect();
+        places.extend(within.iter().map(|&place| merged[place as usize]));
     }
-    let starts: Vec<_> = (0..count).step_by(RECORDS_AT_ONCE).collect();
-    let parts = threads.map(&starts, |&start| part(start, RECORDS_AT_ONCE));
-    let (all, merged) =
-        index(&parts.iter().flat_map(|(seen, _)| seen).copied().collect::<Vec<_>>());
-    let (mut places, mut start) = (Vec::with_capacity(count), 0);
-    for (seen, within) in &parts {
-        places.extend(within.iter().map(|&place| merged[start + place as usize]));
-        start += seen.len();
-    }
-    (all, places)
+    (all.into_iter().map(|key| key.1).collect(), places)
 }

@@ -16,6 +16,7 @@ const COUNTERS: usize = 1 << 15;
 /// A table for the sake of past uses may push others out only if they have paid for it this often.
 /// Otherwise signers that are too many to fit would keep building and losing their tables.
 const PAID_TO_EVICT: f64 = 8.0;
+const IDS_AT_ONCE: usize = 4096;
 
 /// A wish to multiply a member.
 pub(crate) struct Demand<'a, C: DsaCurve> {
@@ -85,15 +86,22 @@ impl Tables {
     }
 
     /// For each demand, a table if one saves time.
-    pub(crate) fn plan<C: DsaCurve>(&self, demands: &[Demand<'_, C>]) -> Vec<Option<Planned<C>>> {
+    pub(crate) fn plan<C: DsaCurve>(
+        &self,
+        demands: &[Demand<'_, C>],
+        threads: &Threads,
+    ) -> Vec<Option<Planned<C>>> {
+        let id = |demand: &Demand<'_, C>| self.id::<C>(demand.point);
+        let ids =
+            threads.map_chunks(demands, IDS_AT_ONCE, |demands| demands.iter().map(id).collect());
         // The last round was that of the generator, whose table is needed again at once.
-        self.plan_round(demands, 1)
+        self.plan_round(&ids, demands, 1)
     }
 
     /// The generator's table, for so many multiplications.
     pub(crate) fn generator<C: DsaCurve>(&self, count: usize, threads: &Threads) -> Arc<Table<C>> {
         let demand = Demand { point: &C::GENERATOR, count: count.max(1), otherwise: f64::INFINITY };
-        let planned = self.plan_round(&[demand], 0).remove(0);
+        let planned = self.plan_round(&[self.id::<C>(&C::GENERATOR)], &[demand], 0).remove(0);
         planned.expect("any table beats none").fetch(&C::GENERATOR, threads)
     }
 
@@ -109,13 +117,13 @@ impl Tables {
     /// Tables that were used in this round or the `spared` before it are not evicted.
     fn plan_round<C: DsaCurve>(
         &self,
+        ids: &[u64],
         demands: &[Demand<'_, C>],
         spared: u64,
     ) -> Vec<Option<Planned<C>>> {
-        let ids: Vec<_> = demands.iter().map(|demand| self.id::<C>(demand.point)).collect();
         let store = &mut *self.lock();
         (store.round, store.victims) = (store.round + 1, None);
-        for id in &ids {
+        for id in ids {
             if let Some(kept) = store.kept.get_mut(id) {
                 kept.last_round = store.round;
             }
@@ -242,6 +250,7 @@ mod tests {
         let otherwise = multiply_cost::<P256>(1024);
         tables.plan(
             &points.iter().map(|point| Demand { point, count, otherwise }).collect::<Vec<_>>(),
+            &Threads::default(),
         )
     }
 

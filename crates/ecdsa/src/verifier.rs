@@ -1,10 +1,13 @@
 //! From records to verdicts.
 
+use std::ops::Range;
+
 use sigsieve_arith::Threads;
 use sigsieve_arith::dsa::DsaCurve;
 use sigsieve_engine::{Parts, Record, Searcher, Verdict, bad_signature, fresh_weights};
 
 use crate::auto::{Auto, Weights, complete};
+use crate::hash::digests_in_lanes;
 use crate::job::Job;
 use crate::prepared::Prepared;
 use crate::rules::{Rules, own_key};
@@ -71,12 +74,15 @@ impl Verifier {
         let threads = &self.auto.threads;
         let encoding = |index: usize| own_key(Parts::of(records[index].1));
         let signers = Signers::<C>::new(rules.curve, records.len(), &encoding, threads);
-        let statement = |index: usize| {
-            let (hash, record) = records[index];
-            rules.statement(hash, Parts::of(record), signers.key_of(index))
+        let statements = |part: Range<usize>| {
+            let (signers, digests) = (&signers, digests_in_lanes(&records[part.clone()]));
+            part.zip(digests).map(move |(index, digest)| {
+                let (hash, record) = records[index];
+                rules.statement(hash, Parts::of(record), signers.key_of(index), digest.as_ref())
+            })
         };
         let (mut owners, prepared) =
-            threads.join(|| signers.order(), || Prepared::new(records.len(), statement, threads));
+            threads.join(|| signers.order(), || Prepared::new(records.len(), statements, threads));
         let mut jobs = Vec::with_capacity(owners.len());
         owners.retain(|&owner| prepared.job_of(owner as usize).map(|job| jobs.push(job)).is_some());
         let decided = owners.into_iter().zip(self.decide(&jobs, weights));
@@ -97,7 +103,7 @@ impl Verifier {
 pub(crate) fn alone<C: DsaCurve>(rules: &Rules<'_, C>, hash: Hash, record: &Record) -> Verdict {
     let record = Parts::of(record);
     let key = key::decode::<C>(rules.curve, &[own_key(record)])[0];
-    match rules.statement(hash, record, &key) {
+    match rules.statement(hash, record, &key, None) {
         Ok(statement) if statement.holds() => Verdict::Valid,
         Ok(_) => bad_signature(),
         Err(verdict) => verdict,

@@ -7,10 +7,19 @@ use crate::prime::Modulus;
 
 macro_rules! curve {
     ($(#[$doc:meta])* $name:ident in $module:ident: Prime<$limbs:literal>,
-     p: $p:literal, a: $a:literal, b: $b:literal, n: $n:literal, g: $g:expr $(, endomorphism: $map:expr)? $(,)?) => {
+     p: $p:literal, a: $a:literal, b: $b:literal, n: $n:literal, g: $g:expr
+     $(, endomorphism: $map:expr)? $(, limbs_in_lanes: $in_lanes:literal)? $(,)?) => {
         curve!(@types $(#[$doc])* $name, $module, Prime, $limbs, $n);
         impl Modulus<$limbs> for $module::Parameters {
             const P: [u64; $limbs] = from_hex($p);
+            // Never inlined, so that the kernels are compiled in this crate alone.
+            $(
+                #[cfg(target_arch = "x86_64")]
+                #[inline(never)]
+                fn kernel() -> Option<Box<dyn crate::prime::Kernel<crate::prime::Residue<Self, $limbs>>>> {
+                    crate::prime::lanes::widest::<Self, $limbs, $in_lanes>()
+                }
+            )?
         }
         impl PrimeParameters<$limbs> for $module::Parameters {
             type Order = $module::Order;
@@ -85,6 +94,7 @@ curve! {
         "6b17d1f2e12c4247f8bce6e563a440f277037d812deb33a0f4a13945d898c296",
         "4fe342e2fe1a7f9b8ee7eb4a7c0f9e162bce33576b315ececbb6406837bf51f5",
     ],
+    limbs_in_lanes: 9,
 }
 
 curve! {
@@ -103,6 +113,7 @@ curve! {
         "3617de4a96262c6f5d9e98bf9292dc29\
          f8f41dbd289a147ce9da3113b5f0b8c00a60b1ce1d7e819d7a431d7c90ea0e5f",
     ],
+    limbs_in_lanes: 14,
 }
 
 curve! {
@@ -141,6 +152,7 @@ curve! {
             ["114ca50f7a8e2f3f657c1108d9d44cfd8", "3086d221a7d46bcde86c90e49284eb15"],
         ],
     },
+    limbs_in_lanes: 9,
 }
 
 curve! {

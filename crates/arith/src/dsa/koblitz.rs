@@ -207,7 +207,7 @@ impl<P: KoblitzParameters<N>, const N: usize> Radix for Koblitz<P, N> {
     fn digit_points(points: &[Self::Point]) -> Vec<Self::Point> {
         let images: Vec<_> = points.iter().map(Self::frobenius).collect();
         let (mut rows, mut sums) =
-            (Vec::with_capacity(DIGITS * points.len()), Sums::<Self>::default());
+            (Vec::with_capacity(DIGITS * points.len()), Sums::<Self>::with_capacity(0));
         for digit in Self::TAU.digits {
             for (point, image) in points.iter().zip(&images) {
                 for (term, times) in [point, image].into_iter().zip(digit) {

@@ -109,4 +109,15 @@ impl Lattice {
         }
         halves.map(|half| half.negated_if(k.is_negative()))
     }
+
+    /// Odd halves that act as these do, at most two bits longer. The determinant is odd, so the
+    /// basis reaches every pair of parities.
+    pub(super) fn made_odd(&self, halves: [Half; 2]) -> [Half; 2] {
+        let plus = |[a, b]: [Half; 2], [c, d]: [Half; 2]| [a.plus(c), b.plus(d)];
+        let [first, second] = self.basis;
+        let moved =
+            [[Half::ZERO; 2], first, second, plus(first, second)].map(|by| plus(halves, by));
+        let is_odd = |halves: &[Half; 2]| halves.iter().all(|half| half.lowest() & 1 == 1);
+        moved.into_iter().find(is_odd).expect("one of four parities")
+    }
 }

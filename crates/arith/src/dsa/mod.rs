@@ -2,12 +2,11 @@
 //!
 //! A curve is parameters: [`PrimeParameters`] or [`KoblitzParameters`]. There are two ways to
 //! multiply: a [`Table`] for a point that recurs, and [`multiply_each`] for any other. Both use
-//! complete operations only, so a rare case in one multiplication cannot disturb another.
+//! complete operations, or vectors that decline a rare case, so that cannot disturb another result.
 
 pub mod curves;
 mod koblitz;
-#[cfg(target_arch = "x86_64")]
-mod lane_sums;
+pub(crate) mod lanes;
 mod lattice;
 mod prime_curve;
 mod table;
@@ -21,6 +20,7 @@ pub use prime_curve::{Endomorphism, Prime, PrimeParameters};
 pub use table::{Sums, Table, Windows};
 pub use variable::{Radix, multiply_cost, multiply_each};
 
+use crate::prime::Kernel;
 use crate::{Affine, Field, Group, Numbered, PrimeField};
 
 /// The curve `y² + a₁xy = x³ + a₂x² + a₄x + a₆`, where `a₁` is 0 or 1.
@@ -81,18 +81,14 @@ pub trait DsaCurve: Group<Point = Affine<Self::Base>> + Radix + Send + Sync {
     /// `x(k·P)` without the `y` of `P`, for the `x` of a member. `None` if `k` is zero.
     fn x_of_multiple(x: Self::Base, k: Self::Scalar) -> Option<Self::Base>;
 
-    /// Whether [`sums_in_lanes`](Self::sums_in_lanes) has a kernel on this processor.
-    fn has_lanes() -> bool {
-        false
+    /// The vector kernel of the field, if it has one on this processor.
+    fn kernel() -> Option<Box<dyn Kernel<Self::Base>>> {
+        None
     }
 
-    /// The sums of the terms, negated where marked, between each two `bounds`, if a vector kernel
-    /// can do them all. No term may be the identity.
-    fn sums_in_lanes(
-        _terms: &[(&Self::Point, bool)],
-        _bounds: &[usize],
-    ) -> Option<Vec<Self::Point>> {
-        None
+    /// The [gain](Kernel::gain) of that kernel, or 1.
+    fn lane_gain() -> f64 {
+        Self::kernel().map_or(1.0, |kernel| kernel.gain())
     }
 
     /// The `x` of a point modulo `n`, or `None` for the identity.

@@ -4,9 +4,10 @@ use std::marker::PhantomData;
 
 use super::lattice::{Half, Lattice};
 use super::variable::{DIGITS, Digit, FEWEST_LANES, WIDTH};
-use super::{DsaCurve, Equation, Radix};
+use super::{DsaCurve, Equation, Radix, lanes};
 use crate::limbs::{self, from_hex};
-use crate::prime::{Modulus, Residue};
+use crate::msm::Multiplier;
+use crate::prime::{Kernel, Modulus, Residue};
 use crate::weierstrass::{Chord, double_affine};
 use crate::{Affine, Curve, Field, Group, GroupCosts, Jacobian, Numbered, PrimeField, Ring};
 
@@ -49,6 +50,24 @@ impl<P: PrimeParameters<N>, const N: usize> Prime<P, N> {
 
     const fn element(hex: &str) -> Residue<P, N> {
         Residue::constant(&from_hex::<N>(hex))
+    }
+
+    /// The points, and then their images under the endomorphism if there is one.
+    fn with_images(mut points: Vec<Affine<Residue<P, N>>>) -> Vec<Affine<Residue<P, N>>> {
+        if let Some((beta, _)) = Self::SPLIT {
+            let count = points.len();
+            points.extend_from_within(..);
+            points[count..].iter_mut().for_each(|point| point.x = point.x * *beta);
+        }
+        points
+    }
+
+    /// Whichever of `k` and `k - n` is odd.
+    fn odd_multiplier(k: Residue<P::Order, N>) -> Multiplier<[u64; N]> {
+        match k.to_limbs() {
+            odd if odd[0] % 2 == 1 => Multiplier::from_limbs(odd),
+            even => -Multiplier::from_limbs(limbs::subtract(P::Order::P, &even).0),
+        }
     }
 }
 
@@ -93,21 +112,15 @@ impl<P: PrimeParameters<N>, const N: usize> DsaCurve for Prime<P, N> {
 
     fn decompress_cost() -> f64 {
         let powers = if P::P[0] % 4 == 3 { 1.0 } else { 12.0 };
-        powers * Self::Base::BITS as f64 * Self::costs().paired_add / 8.0
+        powers * Self::Base::BITS as f64 * Self::costs().paired_add / 8.0 / Self::lane_gain()
     }
 
     fn is_member(_: &Self::Point) -> bool {
         true
     }
 
-    #[cfg(target_arch = "x86_64")]
-    fn has_lanes() -> bool {
-        super::lane_sums::token::<P, N>().is_some()
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    fn sums_in_lanes(terms: &[(&Self::Point, bool)], bounds: &[usize]) -> Option<Vec<Self::Point>> {
-        super::lane_sums::sums(terms, bounds)
+    fn kernel() -> Option<Box<dyn Kernel<Self::Base>>> {
+        P::kernel()
     }
 
     /// The seminumeric method: every multiple of `(x, y)` has the form `(u, v·y)`, so the unknown
@@ -158,16 +171,11 @@ impl<P: PrimeParameters<N>, const N: usize> Radix for Prime<P, N> {
     }
 
     fn digit_points(points: &[Self::Point]) -> Vec<Self::Point> {
-        let mut rows = if points.len() < FEWEST_LANES / 4 {
+        Self::with_images(if points.len() < FEWEST_LANES / 4 {
             odd_multiples_one_by_one::<Self>(points)
         } else {
-            odd_multiples_in_lock_step::<Self>(points)
-        };
-        if let Some((beta, _)) = Self::SPLIT {
-            rows.extend_from_within(..);
-            rows[DIGITS * points.len()..].iter_mut().for_each(|point| point.x = point.x * *beta);
-        }
-        rows
+            odd_multiples_in_lock_step::<Self>(points, DIGITS)
+        })
     }
 
     #[inline]
@@ -177,6 +185,27 @@ impl<P: PrimeParameters<N>, const N: usize> Radix for Prime<P, N> {
 
     fn shift_all(points: &mut [Self::Point]) {
         double_affine::<Self>(points);
+    }
+
+    fn multiply_in_lanes(
+        points: &[Self::Point],
+        scalars: &[Self::Scalar],
+    ) -> Option<Vec<Self::Point>> {
+        let (kernel, count) = (P::kernel()?, points.len());
+        if count < FEWEST_LANES || points.iter().any(Affine::is_identity) {
+            return None;
+        }
+        // The order is a long prime, so none of these is the identity either.
+        let rows = Self::with_images(odd_multiples_in_lock_step::<Self>(points, lanes::ODD_DIGITS));
+        if const { P::ENDOMORPHISM.is_none() } {
+            let multipliers: Vec<_> = scalars.iter().map(|&k| Self::odd_multiplier(k)).collect();
+            return lanes::multiples(&*kernel, P::A_IS_MINUS_THREE, &rows, &multipliers, count);
+        }
+        let (_, lattice) = Self::SPLIT.as_ref()?;
+        let split = |k: &Self::Scalar| lattice.made_odd(lattice.split(k.multiplier()));
+        let (first, second): (Vec<_>, Vec<_>) =
+            scalars.iter().map(|k| split(k).map(Half::multiplier).into()).unzip();
+        lanes::multiples(&*kernel, P::A_IS_MINUS_THREE, &rows, &[first, second].concat(), count)
     }
 }
 
@@ -189,14 +218,14 @@ fn odd_multiples_one_by_one<C: Group>(points: &[C::Point]) -> Vec<C::Point> {
     C::normalize(&rows)
 }
 
-fn odd_multiples_in_lock_step<C: Radix>(points: &[C::Point]) -> Vec<C::Point> {
+fn odd_multiples_in_lock_step<C: Radix>(points: &[C::Point], count: usize) -> Vec<C::Point> {
     // Every row starts as the doubles, and gets the row before it added.
     let lanes = points.len();
-    let mut rows = Vec::with_capacity(C::STREAMS * DIGITS * lanes);
+    let mut rows = Vec::with_capacity(C::STREAMS * count * lanes);
     rows.extend(points.iter().chain(points));
     C::shift_all(&mut rows[lanes..]);
-    (2..DIGITS).for_each(|_| rows.extend_from_within(lanes..2 * lanes));
-    for row in 1..DIGITS {
+    (2..count).for_each(|_| rows.extend_from_within(lanes..2 * lanes));
+    for row in 1..count {
         let pair = |entry: usize| [entry as u32, (entry - lanes) as u32];
         C::add_pairs(&mut rows, &(row * lanes..(row + 1) * lanes).map(pair).collect::<Vec<_>>());
     }

@@ -3,20 +3,18 @@
 //! A scalar is cut into windows with signed digits, and the table has every multiple that a digit
 //! can ask for. A product is then the sum of one entry for each window.
 
-use std::ops::Range;
-
-use super::DsaCurve;
+use super::{DsaCurve, lanes};
 use crate::cpu::prefetch;
-use crate::msm::{runs, slab_sums};
+use crate::msm::slab_sums;
+use crate::prime::Kernel;
 use crate::{Group, Numbered, PrimeField, Threads};
 
 /// Past this, the misses in the cache cost more than the additions saved.
 const WIDEST: usize = 14;
 /// Entries that are computed together: enough to spread the inversions, and few enough for a cache.
 const ENTRIES_AT_ONCE: usize = 4096;
-/// What fits in the cache: the terms of sums that are added as a tree, or the sums in vector lanes.
+/// The terms of sums that are added as a tree, as many as fit in the cache.
 const SLAB_BYTES: usize = 192 << 10;
-const LANES: usize = 512;
 
 /// A cut of scalars into windows whose widths differ by at most one, the wider ones first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,14 +50,15 @@ impl Windows {
     /// The time of [`Table::new`] in nanoseconds.
     pub fn build_cost<C: DsaCurve>(self) -> f64 {
         let costs = C::costs();
-        // An entry takes an addition, and fresh memory.
-        (1.4 * self.entries() as f64 + 12.0 * self.narrow as f64) * costs.paired_add
+        // An entry takes an addition, of which vectors speed up a part, and fresh memory.
+        let entry = 0.6 + 0.8 / C::lane_gain();
+        (entry * self.entries() as f64 + 12.0 * self.narrow as f64) * costs.paired_add
             + C::Scalar::BITS as f64 * costs.double
     }
 
     /// The time of one multiplication in nanoseconds.
     pub fn use_cost<C: DsaCurve>(self) -> f64 {
-        self.count as f64 * C::costs().paired_add
+        self.count as f64 * C::costs().paired_add / C::lane_gain()
     }
 
     fn entries(self) -> usize {
@@ -75,8 +74,8 @@ impl Windows {
 /// Multiples of one point.
 pub struct Table<C: Group> {
     windows: Windows,
-    /// Runs of windows. Each window has 1 to `2^(width - 1)` times its unit.
-    blocks: Vec<(Range<usize>, Vec<C::Point>)>,
+    /// Runs of windows of one width, with that. Each window has 1 to `2^(width - 1)` times its unit.
+    blocks: Vec<(usize, Vec<C::Point>)>,
 }
 
 impl<C: DsaCurve> Table<C> {
@@ -88,14 +87,13 @@ impl<C: DsaCurve> Table<C> {
             units.push(doublings.fold(units[window - 1], |unit, _| C::double(&unit)));
         }
         let units = C::normalize(&units);
-        let length = |window| 1 << (windows.width(window) - 1);
-        let blocks = runs((0..windows.count).map(length), ENTRIES_AT_ONCE);
-        let fill = |block: &Range<usize>| {
-            (
-                block.clone(),
-                multiples::<C>(block.clone().map(|window| (units[window], length(window)))),
-            )
-        };
+        let (wide, narrow) = units.split_at(windows.wide_count);
+        let mut blocks = Vec::new();
+        for (width, units) in [(windows.narrow + 1, wide), (windows.narrow, narrow)] {
+            let at_once = (ENTRIES_AT_ONCE >> (width - 1)).max(1);
+            blocks.extend(units.chunks(at_once).map(|units| (width, units)));
+        }
+        let fill = |&(width, units): &(usize, _)| (width, multiples::<C>(units, 1 << (width - 1)));
         Self { windows, blocks: threads.map(&blocks, fill) }
     }
 
@@ -111,16 +109,12 @@ impl<C: DsaCurve> Table<C> {
 }
 
 /// The first so many multiples of each unit, a power of two, doubling what is known each round.
-fn multiples<C: Group>(units: impl Iterator<Item = (C::Point, usize)> + Clone) -> Vec<C::Point> {
-    let mut entries = Vec::with_capacity(units.clone().map(|(_, length)| length).sum());
-    let mut rows = Vec::new();
-    for (unit, length) in units {
-        rows.push((entries.len(), length));
-        entries.resize(entries.len() + length, unit);
-    }
+fn multiples<C: Group>(units: &[C::Point], length: usize) -> Vec<C::Point> {
+    let mut entries = Vec::with_capacity(units.len() * length);
+    units.iter().for_each(|&unit| entries.resize(entries.len() + length, unit));
     let (mut known, mut pairs) = (1, Vec::new());
-    while rows.iter().any(|&(_, length)| length > known) {
-        for &(start, _) in rows.iter().filter(|&&(_, length)| length > known) {
+    while known < length {
+        for start in (0..entries.len()).step_by(length) {
             let end = start + known;
             entries.copy_within(start..end, end);
             pairs.extend((end..end + known).map(|entry| [entry as u32, end as u32 - 1]));
@@ -133,18 +127,21 @@ fn multiples<C: Group>(units: impl Iterator<Item = (C::Point, usize)> + Clone) -
 }
 
 /// Many sums of points and of multiples from tables. All their additions run in lock step.
-pub struct Sums<'a, C: Group> {
+pub struct Sums<'a, C: DsaCurve> {
     terms: Vec<(&'a C::Point, bool)>,
     bounds: Vec<usize>,
-}
-
-impl<C: Group> Default for Sums<'_, C> {
-    fn default() -> Self {
-        Self { terms: Vec::new(), bounds: vec![0] }
-    }
+    kernel: Option<Box<dyn Kernel<C::Base>>>,
 }
 
 impl<'a, C: DsaCurve> Sums<'a, C> {
+    /// With room for so many terms, as far as they are taken at once.
+    pub fn with_capacity(terms: usize) -> Self {
+        let kernel = C::kernel();
+        let most =
+            if kernel.is_some() { usize::MAX } else { 2 * SLAB_BYTES / size_of::<C::Point>() };
+        Self { terms: Vec::with_capacity(terms.min(most)), bounds: vec![0], kernel }
+    }
+
     /// Adds a point to the current sum, or subtracts it.
     pub fn add(&mut self, point: &'a C::Point, negative: bool) {
         if !point.is_identity() {
@@ -154,21 +151,18 @@ impl<'a, C: DsaCurve> Sums<'a, C> {
 
     /// Adds `k` times the table's point to the current sum.
     pub fn add_multiple(&mut self, table: &'a Table<C>, k: C::Scalar) {
-        let (k, mut offset, has_lanes) = (k.multiplier(), 0, C::has_lanes());
-        for (block, entries) in &table.blocks {
-            let mut start = 0;
-            for width in block.clone().map(|window| table.windows.width(window)) {
-                let digit = k.digit_at(offset, width);
-                if digit != 0 {
-                    let entry = &entries[start + digit.unsigned_abs() as usize - 1];
-                    if !has_lanes {
-                        prefetch(entry);
-                    }
-                    // The order is prime, and above every digit.
-                    self.terms.push((entry, digit < 0));
+        let (mut digits, first) = (k.multiplier().digits(), self.terms.len());
+        for (width, entries) in &table.blocks {
+            for row in entries.chunks(1 << (width - 1)) {
+                let (magnitude, is_negative) = digits.take(*width);
+                // Zero has no entry. No other is the identity: the order is a prime above every digit.
+                if let Some(entry) = row.get(magnitude.wrapping_sub(1)) {
+                    self.terms.push((entry, is_negative));
                 }
-                (offset, start) = (offset + width, start + (1 << (width - 1)));
             }
+        }
+        if self.kernel.is_none() {
+            self.terms[first..].iter().for_each(|(entry, _)| prefetch(*entry));
         }
     }
 
@@ -179,8 +173,8 @@ impl<'a, C: DsaCurve> Sums<'a, C> {
 
     /// Whether more terms would no longer fit in the processor's cache.
     pub fn is_full(&self) -> bool {
-        if C::has_lanes() {
-            self.bounds.len() > LANES
+        if self.kernel.is_some() {
+            self.bounds.len() > lanes::AT_ONCE
         } else {
             self.terms.len() * size_of::<C::Point>() >= SLAB_BYTES
         }
@@ -188,7 +182,10 @@ impl<'a, C: DsaCurve> Sums<'a, C> {
 
     /// The values of the closed sums. It starts afresh.
     pub fn take(&mut self) -> Vec<C::Point> {
-        let sums = C::sums_in_lanes(&self.terms, &self.bounds)
+        let sums = self
+            .kernel
+            .as_deref()
+            .and_then(|kernel| lanes::sums(kernel, &self.terms, &self.bounds))
             .unwrap_or_else(|| slab_sums::<C>(&self.terms, &self.bounds));
         self.terms.clear();
         self.bounds.truncate(1);

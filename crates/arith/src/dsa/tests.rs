@@ -11,7 +11,7 @@ use crate::msm::Multiplier;
 use crate::testing::rng;
 use crate::{Limbs, Ring, Threads, limbs};
 
-fn random<F: Numbered>(rng: &mut ChaCha8Rng) -> F {
+pub(super) fn random<F: Numbered>(rng: &mut ChaCha8Rng) -> F {
     loop {
         let mut bytes: Vec<u8> = (0..F::BYTES).map(|_| rng.random()).collect();
         bytes[0] >>= 8 * F::BYTES - F::BITS;
@@ -21,12 +21,12 @@ fn random<F: Numbered>(rng: &mut ChaCha8Rng) -> F {
     }
 }
 
-fn plain<C: DsaCurve>(point: &C::Point, k: C::Scalar) -> C::Point {
+pub(super) fn plain<C: DsaCurve>(point: &C::Point, k: C::Scalar) -> C::Point {
     C::normalize(&[C::multiply(&C::lift(point), &Multiplier::from_limbs(k.to_limbs()))])[0]
 }
 
 /// Small scalars, powers of two, the ends of the signed range and random ones, with their opposites.
-fn scalars<C: DsaCurve>(rng: &mut ChaCha8Rng) -> Vec<C::Scalar> {
+pub(super) fn scalars<C: DsaCurve>(rng: &mut ChaCha8Rng) -> Vec<C::Scalar> {
     let one = C::Scalar::ONE;
     let small = std::iter::successors(Some(C::Scalar::ZERO), |&k| Some(k + one)).take(20);
     let powers = std::iter::successors(Some(one), |k| Some(k.double())).take(C::Scalar::BITS);
@@ -51,7 +51,7 @@ fn multiplications_agree<C: DsaCurve>() {
     for &windows in all.iter().rev().step_by(all.len().div_ceil(5)).chain(all.first()) {
         let tables =
             [point, C::GENERATOR].map(|p| Table::<C>::new(&p, windows, &Threads::default()));
-        let mut sums = Sums::default();
+        let mut sums = Sums::with_capacity(0);
         for (lane, &k) in scalars.iter().enumerate() {
             sums.add_multiple(&tables[lane / 2 % 2], k);
             sums.close();

@@ -4,6 +4,7 @@
 //! and then those with a digit there add, and each of these rounds shares one inversion. A few
 //! multiplications cannot pay for so many inversions, and run one by one in projective coordinates.
 
+use super::DsaCurve;
 use crate::{Group, PrimeField};
 
 /// The width of a non-adjacent form, in which one digit in `WIDTH + 1` is not zero.
@@ -56,21 +57,35 @@ pub trait Radix: Group {
 
     /// Applies `ρ` to every point.
     fn shift_all(points: &mut [Self::Point]);
+
+    /// [`multiply_each`] by a vector kernel, unless there is none or it declines.
+    fn multiply_in_lanes(
+        _points: &[Self::Point],
+        _scalars: &[Self::Scalar],
+    ) -> Option<Vec<Self::Point>> {
+        None
+    }
 }
 
 /// What each of `count` multiplications costs in [`multiply_each`], in nanoseconds.
-pub fn multiply_cost<C: Radix>(count: usize) -> f64 {
+pub fn multiply_cost<C: DsaCurve>(count: usize) -> f64 {
     let bits = <C::Scalar as crate::Numbered>::BITS;
     let additions = (bits / (WIDTH + 1) + DIGITS) as f64 * C::costs().paired_add;
     let in_lock_step = (bits / C::STREAMS) as f64 * C::shift_cost() + additions;
-    in_lock_step * (1.0 + 0.4 * FEWEST_LANES as f64 / count.max(FEWEST_LANES) as f64)
+    if count < FEWEST_LANES {
+        return 1.4 * in_lock_step;
+    }
+    // Vectors have no zero digits, and so more additions. Each round has an inversion.
+    in_lock_step * ((1.1 / C::lane_gain()).min(1.0) + 0.4 * FEWEST_LANES as f64 / count as f64)
 }
 
-/// Each member times its scalar. Memory grows by about a kilobyte for each, so pass 1,024 or so.
+/// Each member times its scalar. Memory grows by a kilobyte or two for each, so pass 1,024 or so.
 pub fn multiply_each<C: Radix>(points: &[C::Point], scalars: &[C::Scalar]) -> Vec<C::Point> {
     assert_eq!(points.len(), scalars.len());
     if points.is_empty() {
         Vec::new()
+    } else if let Some(products) = C::multiply_in_lanes(points, scalars) {
+        products
     } else if points.len() < FEWEST_LANES {
         one_by_one::<C>(&C::digit_points(points), scalars)
     } else {

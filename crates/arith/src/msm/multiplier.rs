@@ -48,23 +48,38 @@ impl<L: Limbs> Multiplier<L> {
         limbs::window(self.magnitude.as_ref(), offset) as i32 & ((1 << width) - 1)
     }
 
-    /// Booth's digit in base `2^width`.
-    #[inline]
-    pub(crate) fn digit(&self, index: usize, width: usize) -> i32 {
-        self.digit_at(index * width, width)
-    }
-
-    /// The signed digit of weight `2^offset`, at most `2^(width - 1)` in magnitude.
+    /// Booth's digit in base `2^width`: signed, and at most `2^(width - 1)` in magnitude.
     ///
     /// A window whose top bit is set counts as negative, and the next window makes up for it. So
     /// any windows will do that cover one bit more than the magnitude has.
     #[inline]
-    pub(crate) fn digit_at(&self, offset: usize, width: usize) -> i32 {
-        let with_borrow = match offset {
+    pub(crate) fn digit(&self, index: usize, width: usize) -> i32 {
+        let with_borrow = match index {
             0 => self.window(0, width) << 1,
-            _ => self.window(offset - 1, width + 1),
+            _ => self.window(index * width - 1, width + 1),
         };
         let digit = ((with_borrow + 1) >> 1) - (with_borrow >> width << width);
+        if self.negative { -digit } else { digit }
+    }
+
+    /// The same digits from the lowest, in windows of any widths.
+    #[inline]
+    pub(crate) fn digits(&self) -> Digits {
+        let mut bytes = [0; 88];
+        let words = bytes[8..].as_chunks_mut().0.iter_mut();
+        words.zip(self.magnitude.as_ref()).for_each(|(word, limb)| *word = limb.to_le_bytes());
+        Digits { bytes, borrow_bit: 63, negative: self.negative }
+    }
+
+    /// One of the `count` digits in base `2^width` of an odd integer that they can hold, all of them
+    /// odd. See Joye and Tunstall, "Exponent Recoding and Regular Exponentiation Algorithms".
+    ///
+    /// With `t = (k + 2^(count·width) - 1) / 2`, a digit is twice that of `t`, less `2^width - 1`.
+    #[inline]
+    pub(crate) fn odd_digit(&self, index: usize, count: usize, width: usize) -> i32 {
+        assert_eq!(self.window(0, 1), 1);
+        let odd = 2 * self.window(index * width + 1, width) + 1;
+        let digit = if index + 1 == count { odd } else { odd - (1 << width) };
         if self.negative { -digit } else { digit }
     }
 
@@ -86,6 +101,26 @@ impl<L: Limbs> Multiplier<L> {
                 position += width;
             }
         }
+    }
+}
+
+/// The digits of up to nine limbs. As bytes between two words of zeros, a window is one load.
+pub(crate) struct Digits {
+    bytes: [u8; 88],
+    borrow_bit: usize,
+    negative: bool,
+}
+
+impl Digits {
+    /// The magnitude of the next digit, of at most 24 bits, and whether it is negative.
+    #[inline]
+    pub(crate) fn take(&mut self, width: usize) -> (usize, bool) {
+        let word = self.bytes[self.borrow_bit / 8..].first_chunk().expect("within the limbs");
+        let with_borrow = u32::from_le_bytes(*word) >> (self.borrow_bit % 8) & ((2 << width) - 1);
+        let (value, is_high) = (with_borrow.div_ceil(2), with_borrow >= 1 << width);
+        self.borrow_bit += width;
+        let magnitude = std::hint::select_unpredictable(is_high, (1 << width) - value, value);
+        (magnitude as usize, is_high != self.negative)
     }
 }
 
@@ -125,13 +160,31 @@ mod tests {
     fn booth_digits_add_up_to_the_integer() {
         for multiplier in awkward_multipliers(&mut rng(1), 300) {
             for width in 1..=16 {
-                let mut sum = BigInt::ZERO;
+                let (mut sum, mut digits) = (BigInt::ZERO, multiplier.digits());
                 for index in 0..digit_count(multiplier.bits(), width) {
-                    let digit = multiplier.digit(index, width);
+                    let (digit, (magnitude, is_negative)) =
+                        (multiplier.digit(index, width), digits.take(width));
+                    assert_eq!(digit, magnitude as i32 * if is_negative { -1 } else { 1 });
                     assert!(digit.abs() <= 1 << (width - 1));
                     sum += BigInt::from(digit) << (index * width);
                 }
                 assert_eq!(sum, value(&multiplier), "width {width}");
+            }
+        }
+    }
+
+    #[test]
+    fn odd_digits_add_up_to_the_integer() {
+        let multipliers = awkward_multipliers(&mut rng(3), 300);
+        for multiplier in multipliers.iter().filter(|multiplier| multiplier.window(0, 1) == 1) {
+            for (width, spare) in [(1, 0), (4, 0), (5, 0), (5, 3)] {
+                let (count, mut sum) = (multiplier.bits().div_ceil(width) + spare, BigInt::ZERO);
+                for index in 0..count {
+                    let digit = multiplier.odd_digit(index, count, width);
+                    assert!(digit % 2 != 0 && digit.abs() < 1 << width);
+                    sum += BigInt::from(digit) << (index * width);
+                }
+                assert_eq!(sum, value(multiplier), "width {width}");
             }
         }
     }

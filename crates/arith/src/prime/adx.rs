@@ -19,7 +19,8 @@ use crate::cpu::Adx;
 use crate::limbs::resize;
 
 pub(super) const P256: [u64; 4] = [u64::MAX, 0xffff_ffff, 0, 0xffff_ffff_0000_0001];
-const P384: [u64; 6] = [0xffff_ffff, 0xffff_ffff << 32, !1, u64::MAX, u64::MAX, u64::MAX];
+pub(super) const P384: [u64; 6] =
+    [0xffff_ffff, 0xffff_ffff << 32, !1, u64::MAX, u64::MAX, u64::MAX];
 
 /// The product, by a kernel if there is one for this prime and processor.
 #[inline(always)]

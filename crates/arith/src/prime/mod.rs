@@ -5,9 +5,10 @@
 
 #[cfg(target_arch = "x86_64")]
 mod adx;
-#[cfg(target_arch = "x86_64")]
-pub(crate) mod avx2;
 mod invert;
+pub(crate) mod kernel;
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod lanes;
 mod portable;
 mod roots;
 #[cfg(test)]
@@ -18,13 +19,20 @@ use std::hash::Hash;
 use std::marker::PhantomData;
 use std::ops::{Add, Mul, Neg, Sub};
 
+pub use kernel::Kernel;
+
 use crate::msm::Multiplier;
-use crate::{CurveField, Field, Numbered, PrimeField, Ring, limbs};
+use crate::{Affine, CurveField, Field, Numbered, PrimeField, Ring, limbs};
 
 /// An odd prime of `N` limbs, of at most 576 bits.
 pub trait Modulus<const N: usize>: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     /// The prime.
     const P: [u64; N];
+
+    /// The field's vector kernel, if it has one on this processor.
+    fn kernel() -> Option<Box<dyn Kernel<Residue<Self, N>>>> {
+        None
+    }
 }
 
 /// An integer modulo `M`.
@@ -157,7 +165,14 @@ impl<M: Modulus<N>, const N: usize> Field for Residue<M, N> {
     }
 }
 
-impl<M: Modulus<N>, const N: usize> CurveField for Residue<M, N> {}
+impl<M: Modulus<N>, const N: usize> CurveField for Residue<M, N> {
+    fn add_pairs_in_lanes(
+        points: &mut [Affine<Self>],
+        pairs: &[[u32; 2]],
+    ) -> Option<Vec<[u32; 2]>> {
+        crate::dsa::lanes::add_pairs(&*M::kernel()?, points, pairs)
+    }
+}
 
 impl<M: Modulus<N>, const N: usize> Numbered for Residue<M, N> {
     type Limbs = [u64; N];

@@ -9,16 +9,28 @@ const LANES: usize = 4;
 impl<M: Modulus<N>, const N: usize> Residue<M, N> {
     /// One of the square roots of each value that has any.
     pub fn square_roots(values: &[Self]) -> Vec<Option<Self>> {
-        let candidates: Vec<_> = if M::P[0] % 4 == 3 {
-            let exponent = limbs::add(M::P.shifted_down(2), &limbs::resize(&[1])).0;
-            let (full, rest) = values.as_chunks::<LANES>();
-            let full = full.iter().flat_map(|values| Self::powers(*values, &exponent));
-            full.chain(rest.iter().flat_map(|value| Self::powers([*value], &exponent))).collect()
-        } else {
-            values.iter().map(|value| value.by_cipolla()).collect()
+        let candidates: Vec<_> = match M::kernel() {
+            _ if M::P[0] % 4 == 1 => values.iter().map(|value| value.by_cipolla()).collect(),
+            Some(kernel) if 2 * values.len() > kernel.lanes() => {
+                let mut values = values.to_vec();
+                kernel.roots_up_to_sign(&mut values);
+                values
+            }
+            _ => Self::roots_up_to_sign(values),
         };
         let check = |(root, value): (Self, _)| (root.times(&root) == value).then_some(root);
         candidates.into_iter().zip(values.iter().copied()).map(check).collect()
+    }
+
+    /// `(p + 1) / 4`, for a prime that is 3 modulo 4.
+    pub(super) fn root_exponent() -> [u64; N] {
+        limbs::add(M::P.shifted_down(2), &limbs::resize(&[1])).0
+    }
+
+    fn roots_up_to_sign(values: &[Self]) -> Vec<Self> {
+        let (exponent, (full, rest)) = (Self::root_exponent(), values.as_chunks::<LANES>());
+        let full = full.iter().flat_map(|values| Self::powers(*values, &exponent));
+        full.chain(rest.iter().flat_map(|value| Self::powers([*value], &exponent))).collect()
     }
 
     fn powers<const L: usize>(bases: [Self; L], exponent: &[u64]) -> [Self; L] {
@@ -52,7 +64,8 @@ impl<M: Modulus<N>, const N: usize> Residue<M, N> {
 }
 
 /// `base` to a positive power, with few products if its bits come in long runs, as ours do.
-fn power<T: Copy>(
+#[inline(always)]
+pub(super) fn power<T: Copy>(
     base: T,
     exponent: &[u64],
     square: impl Fn(&mut T),
@@ -68,8 +81,12 @@ fn power<T: Copy>(
         let ones = (0..left - first).rev().take(1 << (known - 1)).take_while(is_set).count();
         let block = ones.checked_ilog2().map(|block| block as usize);
         let taken = first + block.map_or(0, |block| 1 << block);
-        (0..taken).for_each(|_| square(&mut result));
-        block.inspect(|&block| multiply(&mut result, &blocks[block]));
+        for _ in 0..taken {
+            square(&mut result);
+        }
+        if let Some(block) = block {
+            multiply(&mut result, &blocks[block]);
+        }
         left -= taken;
         is_one_block &= first == 0 && block == Some(known - 1) && known < blocks.len();
         if is_one_block {
