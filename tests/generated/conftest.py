@@ -95,7 +95,12 @@ def rust(folder):
 
 @pytest.fixture(scope="session")
 def cpp(folder):
-    includes = "".join(f'#include "{name}Batch.h"\n' for name in SCHEMES)
+    """One scheme is a library, by its own build file. The rest are compiled in the driver's unit,
+    where they share the standard library's templates and take half the time."""
+    apart = "hw09"
+    includes = "".join(
+        f'#include "{name}/{name}Batch.{"h" if name == apart else "cpp"}"\n' for name in SCHEMES
+    )
     entries = "".join(
         f'{{"{name}", sigsieve::generated::{name.capitalize()}::verify_records}},\n'
         for name in SCHEMES
@@ -108,10 +113,8 @@ def cpp(folder):
         "project(driver CXX)",
         "add_compile_options(-Wall -Wextra -Wpedantic -Werror)",
         "add_executable(driver driver.cpp)",
-        *(
-            f"add_subdirectory({name})\ntarget_link_libraries(driver {name}Batch)"
-            for name in SCHEMES
-        ),
+        *(f"add_subdirectory({name} EXCLUDE_FROM_ALL)" for name in SCHEMES),
+        f"target_link_libraries(driver {apart}Batch)",
     ]
     write(folder / "cpp/CMakeLists.txt", "\n".join(lines))
     build = folder / "cpp/build"
