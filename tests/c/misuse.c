@@ -31,6 +31,8 @@ int main(void) {
     sigsieve_verifier *verifier;
     sigsieve_setting twice[] = {{.kind = SIGSIEVE_SET_LOW_S, .number = 1}, {.kind = SIGSIEVE_SET_LOW_S}};
     FAILS(sigsieve_verifier_new(twice, 2, &verifier), ARGUMENT, "occurs twice");
+    sigsieve_setting both[] = {{.kind = SIGSIEVE_SET_SCHEME, .name = "hess"}, {.kind = SIGSIEVE_SET_SDL}};
+    FAILS(sigsieve_verifier_new(both, 2, &verifier), ARGUMENT, "pinned twice");
     FAILS(sigsieve_verifier_new(NULL, 0, NULL), ARGUMENT, "out is null");
     FAILS(sigsieve_verifier_new(NULL, 1, &verifier), ARGUMENT, "settings is null");
     OK(sigsieve_verifier_new(NULL, 0, &verifier));

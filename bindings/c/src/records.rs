@@ -71,14 +71,14 @@ fn terminated<const N: usize>(text: &str) -> [c_char; N] {
 
 impl Verdict {
     pub(crate) fn of(verdict: &sigsieve::Verdict) -> Self {
-        match verdict.reason().zip(verdict.detail()) {
-            None if verdict.is_valid() => Self::new(SIGSIEVE_VALID, "", ""),
-            None => Self::new(SIGSIEVE_UNVERIFIED, "", ""),
-            Some((reason, detail)) if verdict.name() == "malformed" => {
-                Self::new(SIGSIEVE_MALFORMED, reason.code(), detail)
-            }
-            Some((reason, detail)) => Self::new(SIGSIEVE_INVALID, reason.code(), detail),
-        }
+        let kind = match verdict {
+            sigsieve::Verdict::Valid => SIGSIEVE_VALID,
+            sigsieve::Verdict::Invalid(_) => SIGSIEVE_INVALID,
+            sigsieve::Verdict::Malformed(_) => SIGSIEVE_MALFORMED,
+            _ => SIGSIEVE_UNVERIFIED,
+        };
+        let reason = verdict.reason().map_or("", sigsieve::Reason::code);
+        Self::new(kind, reason, verdict.detail().unwrap_or_default())
     }
 
     fn new(kind: u32, reason: &str, detail: &str) -> Self {

@@ -58,6 +58,9 @@ pub(crate) unsafe fn builder(settings: &[Setting]) -> Outcome<Builder> {
         if !seen.insert(kind) && !matches!(kind, SIGSIEVE_SET_KEYS | SIGSIEVE_SET_CONTEXT) {
             return Err(misuse(format!("the setting of kind {kind} occurs twice")));
         }
+        if seen.contains(&SIGSIEVE_SET_SCHEME) && seen.contains(&SIGSIEVE_SET_SDL) {
+            return Err(misuse("a scheme is pinned twice, by its name and by its SDL"));
+        }
         // SAFETY: the caller's promise. All is copied before this returns.
         let (name, bytes) = unsafe { (string(name), bytes.get("a setting's bytes")?) };
         let name = name.map(|name| utf8(name, "a setting's name")).transpose()?;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use sigsieve::embedding::{batch_bytes, footprint};
+use sigsieve::unstable::{batch_bytes, footprint};
 use sigsieve::{Record, Verdict, Verifier};
 
 use crate::waiting::interruptibly;

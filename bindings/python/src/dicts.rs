@@ -2,8 +2,8 @@
 
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyBytes, PyDict, PyFloat, PyInt, PyList, PyMapping, PyString, PyTuple};
-use sigsieve::embedding::limits::{LIST_ENTRIES, RECORD_BYTES};
-use sigsieve::embedding::{Datum, Options, Parser, Slot, options, reject, too_large};
+use sigsieve::unstable::limits::{LIST_ENTRIES, RECORD_BYTES};
+use sigsieve::unstable::{Datum, Options, Parser, Slot, options, reject, too_large};
 use sigsieve::{Reader, Reason, Record};
 use smallvec::SmallVec;
 

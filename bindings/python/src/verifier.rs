@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyMapping};
-use sigsieve::embedding::options;
+use sigsieve::unstable::options;
 use sigsieve::{Builder, Encoding, KeyTable, Method, Reader, SignatureFormat};
 
 use crate::arguments::{self, Input, choice};

@@ -10,7 +10,7 @@ use std::{fs, io};
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 use sigsieve::group::{self, Kind};
-use sigsieve::new_file::{NewFile, Readers};
+use sigsieve::unstable::{NewFile, Readers};
 use sigsieve::{Encoding, Scheme, SecretKey, Signer};
 use zeroize::Zeroizing;
 

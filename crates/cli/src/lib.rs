@@ -5,6 +5,7 @@ pub mod bench;
 mod charm;
 mod check_proof;
 mod compile;
+mod completions;
 mod escape;
 mod group;
 mod input;
@@ -12,6 +13,7 @@ mod key_file;
 mod keygen;
 #[cfg(unix)]
 mod live;
+mod man;
 mod options;
 mod policy;
 mod reading;
@@ -24,13 +26,14 @@ mod setup;
 mod sign;
 mod split;
 mod tally;
+mod units;
 mod verify;
 
 use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 // Python's keys and aggregates are the program's.
 pub use aggregate::join_records;
@@ -97,6 +100,10 @@ enum Command {
     /// Run an experiment on this machine
     #[command(subcommand)]
     Bench(bench::Experiment),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Arguments),
+    /// Print the manual page, for `man -l -`
+    Man,
 }
 
 /// Runs the program on its arguments, its own name first, and returns the exit status.
@@ -115,24 +122,22 @@ pub fn run(arguments: impl IntoIterator<Item: Into<OsString> + Clone>, console: 
     let flushed = out.flush();
     match result.and_then(|status| Ok(flushed.map(|()| status)?)) {
         Ok(status) => status as u8,
-        Err(error)
-            if error
-                .downcast_ref::<sigsieve::Error>()
-                .is_some_and(|error| error.kind() == sigsieve::ErrorKind::Description) =>
-        {
-            escape::write_lines(&error.to_string(), err);
-            COULD_NOT_DO_THE_JOB
-        }
         Err(error) => {
-            // A reader that has gone away, such as `head`, wants no message.
-            if error
-                .downcast_ref::<io::Error>()
-                .is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe)
-            {
-                writeln!(err, "sigsieve: {}", escape::Plain(&format!("{error:#}"))).ok();
-            }
+            report(&error, err);
             COULD_NOT_DO_THE_JOB
         }
+    }
+}
+
+fn report(error: &anyhow::Error, err: &mut dyn Write) {
+    // A reader that has gone away, such as `head`, wants no message.
+    if error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe) {
+        return;
+    }
+    if error.downcast_ref().map(sigsieve::Error::kind) == Some(sigsieve::ErrorKind::Description) {
+        escape::write_lines(&error.to_string(), err);
+    } else {
+        writeln!(err, "sigsieve: {}", escape::Plain(&format!("{error:#}"))).ok();
     }
 }
 
@@ -151,6 +156,8 @@ impl Command {
             Self::Keygen(arguments) => arguments.run(console)?,
             Self::Sign(arguments) => arguments.run(console.out)?,
             Self::Schemes(arguments) => arguments.run(console.out)?,
+            Self::Completions(arguments) => arguments.run(Program::command(), console.out)?,
+            Self::Man => man::write(Program::command(), console.out)?,
         }
         Ok(Status::Success)
     }

@@ -3,12 +3,10 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
-use sigsieve::group::Suite;
-use sigsieve::{Builder, Draft, Encoding, KeyBuilder, Scheme, SignatureFormat, Verifier};
+use sigsieve::{Builder, Draft, Encoding, KeyBuilder, Scheme, Verifier};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum EncodingName {
@@ -38,10 +36,6 @@ pub(crate) fn parse_scheme(text: &str) -> Result<Scheme, String> {
     let scheme =
         text.parse().or_else(|unknown| if is_file() { Scheme::open(text) } else { Err(unknown) });
     scheme.map_err(|error| error.to_string().trim_start_matches("error: ").into())
-}
-
-pub(crate) fn is_of_groups(scheme: &Scheme) -> bool {
-    scheme.sdl().is_none() && scheme.name().parse::<Suite>().is_ok()
 }
 
 /// Shows what the compiler has to say of a description.
@@ -136,41 +130,6 @@ impl Rules {
     }
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum FormatName {
-    /// r and s, each as long as the group order, and perhaps a recovery byte
-    Raw,
-    /// Strict DER
-    Der,
-}
-
-/// What makes an ECDSA record valid.
-#[derive(Args)]
-pub(crate) struct EcdsaRules {
-    /// Allow ECDSA records with a digest; anyone can forge for a digest of their own choosing
-    #[arg(long)]
-    prehashed: bool,
-
-    /// Refuse ECDSA signatures whose s is above half the group order
-    #[arg(long)]
-    low_s: bool,
-
-    /// The only form of ECDSA signature that counts [default: whichever fits]
-    #[arg(long, value_enum, value_name = "FORM")]
-    signature_format: Option<FormatName>,
-}
-
-impl EcdsaRules {
-    pub(crate) fn apply(&self, builder: Builder) -> Builder {
-        let builder = builder.prehashed(self.prehashed).low_s(self.low_s);
-        match self.signature_format {
-            Some(FormatName::Raw) => builder.signature_format(SignatureFormat::Raw),
-            Some(FormatName::Der) => builder.signature_format(SignatureFormat::Der),
-            None => builder,
-        }
-    }
-}
-
 #[derive(Args)]
 pub(crate) struct Strength {
     /// Allow schemes with less than 112 bits of strength: P-192, K-163, SHA-1 and the weak group schemes
@@ -185,62 +144,5 @@ impl Strength {
             "{scheme} has less than 112 bits of strength (--allow-weak)"
         );
         Ok(())
-    }
-}
-
-/// Reads a size such as `512M` or `2GiB`. A bare number is in MiB, unless that would make it a
-/// million of them: then it can only mean bytes.
-pub(crate) fn parse_size(text: &str) -> Result<usize, String> {
-    let (number, unit) =
-        text.split_at(text.find(|digit: char| !digit.is_ascii_digit()).unwrap_or(text.len()));
-    let shift = match unit.trim().to_ascii_lowercase().as_str() {
-        "b" => Some(0),
-        "" if number.len() > 6 => Some(0),
-        "k" | "kb" | "kib" => Some(10),
-        "" | "m" | "mb" | "mib" => Some(20),
-        "g" | "gb" | "gib" => Some(30),
-        _ => None,
-    };
-    let bytes = shift.and_then(|shift| number.parse::<usize>().ok()?.checked_mul(1 << shift));
-    bytes.ok_or_else(|| "expected a whole number with a unit, such as 512M or 2G".into())
-}
-
-/// Reads a time such as `50ms` or `2s`. A bare number is in milliseconds.
-pub(crate) fn parse_duration(text: &str) -> Result<Duration, String> {
-    let (number, seconds) = match text.strip_suffix("ms") {
-        Some(number) => (number, 1e-3),
-        None => text.strip_suffix('s').map_or((text, 1e-3), |number| (number, 1.0)),
-    };
-    let time = number
-        .trim()
-        .parse()
-        .ok()
-        .and_then(|number: f64| Duration::try_from_secs_f64(number * seconds).ok());
-    time.filter(|time| time.as_secs() <= 86_400)
-        .ok_or_else(|| "expected a time of up to a day, such as 50ms or 2s".into())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn times() {
-        for text in ["500", "500ms", "0.5s", "500 ms"] {
-            assert_eq!(parse_duration(text), Ok(Duration::from_millis(500)), "{text}");
-        }
-        assert!(
-            ["", "s", "-1", "nan", "1e30s", "5m"].iter().all(|text| parse_duration(text).is_err())
-        );
-    }
-
-    #[test]
-    fn sizes() {
-        for text in ["1024", "1024M", "1 GiB", "1g", "1048576kB", "1073741824B", "1073741824"] {
-            assert_eq!(parse_size(text), Ok(1 << 30), "{text}");
-        }
-        for text in ["", "M", "-1", "1.5G", "1T", "99999999999999999G"] {
-            assert!(parse_size(text).is_err(), "{text}");
-        }
     }
 }

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
-use sigsieve::{Encoding, KeyTable, Method, Scheme, Verifier};
+use sigsieve::{Builder, Encoding, KeyTable, Method, Scheme, SignatureFormat, Verifier};
 
-use crate::options::{self, EcdsaRules, Rules, Strength, parse_size};
+use crate::options::{self, Rules, Strength};
+use crate::units::parse_size;
 use crate::{group, key_file};
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -29,6 +30,56 @@ enum MethodName {
     S2,
     /// The same on two half sums
     S2Prime,
+}
+
+impl From<MethodName> for Method {
+    fn from(name: MethodName) -> Self {
+        match name {
+            MethodName::Auto => Self::Auto,
+            MethodName::Each => Self::Each,
+            MethodName::N => Self::N,
+            MethodName::NPrime => Self::NPrime,
+            MethodName::S1 => Self::S1,
+            MethodName::S1Prime => Self::S1Prime,
+            MethodName::S2 => Self::S2,
+            MethodName::S2Prime => Self::S2Prime,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FormatName {
+    /// r and s, each as long as the group order, and perhaps a recovery byte
+    Raw,
+    /// Strict DER
+    Der,
+}
+
+/// What makes an ECDSA record valid.
+#[derive(Args)]
+struct EcdsaRules {
+    /// Allow ECDSA records with a digest; anyone can forge for a digest of their own choosing
+    #[arg(long)]
+    prehashed: bool,
+
+    /// Refuse ECDSA signatures whose s is above half the group order
+    #[arg(long)]
+    low_s: bool,
+
+    /// The only form of ECDSA signature that counts [default: whichever fits]
+    #[arg(long, value_enum, value_name = "FORM")]
+    signature_format: Option<FormatName>,
+}
+
+impl EcdsaRules {
+    fn apply(&self, builder: Builder) -> Builder {
+        let builder = builder.prehashed(self.prehashed).low_s(self.low_s);
+        match self.signature_format {
+            Some(FormatName::Raw) => builder.signature_format(SignatureFormat::Raw),
+            Some(FormatName::Der) => builder.signature_format(SignatureFormat::Der),
+            None => builder,
+        }
+    }
 }
 
 #[derive(Args)]
@@ -84,19 +135,9 @@ impl Policy {
         encoding: Encoding,
         warnings: &mut dyn Write,
     ) -> Result<Verifier> {
-        let method = match self.method {
-            MethodName::Auto => Method::Auto,
-            MethodName::Each => Method::Each,
-            MethodName::N => Method::N,
-            MethodName::NPrime => Method::NPrime,
-            MethodName::S1 => Method::S1,
-            MethodName::S1Prime => Method::S1Prime,
-            MethodName::S2 => Method::S2,
-            MethodName::S2Prime => Method::S2Prime,
-        };
         let mut builder =
             self.ecdsa.apply(self.rules.builder()).allow_weak(self.strength.allow_weak);
-        builder = self.context.pin(builder).possession(self.possession).method(method);
+        builder = self.context.pin(builder).possession(self.possession).method(self.method.into());
         for (name, _) in self.demands.texts() {
             ensure!(!self.context.has(name), "--{name} and --context both give the {name}");
         }

@@ -3,19 +3,19 @@
 use std::fmt::Write;
 
 use anyhow::{Result, ensure};
+use sigsieve::unstable::limits::{ID_BYTES, RECORD_BYTES};
 use sigsieve::{Encoding, Record};
 
 use crate::escape::Quoted;
 
 /// The longest line that `verify` reads.
-pub(crate) const LONGEST_LINE: usize = 32 << 20;
-const LONGEST_ID: usize = 1024;
+pub(crate) const LONGEST_LINE: usize = RECORD_BYTES;
 
 /// One key or message is written as `key` or `message`, and more as a list.
 pub(crate) fn format(id: Option<&str>, record: &Record, encoding: Encoding) -> Result<String> {
     let mut line = String::from("{");
     if let Some(id) = id {
-        ensure!(id.len() <= LONGEST_ID, "the id is longer than {LONGEST_ID} bytes");
+        ensure!(id.len() <= ID_BYTES, "the id is longer than {ID_BYTES} bytes");
         write!(line, r#""id":{},"#, Quoted(id))?;
     }
     if let Some(scheme) = record.scheme() {

@@ -5,9 +5,11 @@ use clap::builder::PossibleValuesParser;
 use clap::{ArgGroup, Args};
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
-use sigsieve::{Encoding, Record, SampleKey, Scheme};
+use sigsieve::group::Suite;
+use sigsieve::unstable::{SampleKey, Sampler as SdlSampler};
+use sigsieve::{Encoding, Record, Scheme};
 
-use crate::options::{Spelling, is_of_groups, parse_scheme, print_remarks};
+use crate::options::{Spelling, parse_scheme, print_remarks};
 use crate::{Console, record_line};
 
 const MESSAGE_BYTES: usize = 100;
@@ -98,6 +100,10 @@ fn parse_fraction(text: &str) -> Result<f64, &'static str> {
         .ok_or("expected a number from 0 to 1")
 }
 
+fn is_of_groups(scheme: &Scheme) -> bool {
+    scheme.sdl().is_none() && scheme.name().parse::<Suite>().is_ok()
+}
+
 struct Sampler {
     seed: u64,
     scheme: Scheme,
@@ -106,7 +112,7 @@ struct Sampler {
     has_hints: bool,
     encoding: Encoding,
     /// For a scheme in SDL, which has its own way to choose signers and to spoil a signature.
-    in_sdl: Option<sigsieve::Sampler>,
+    in_sdl: Option<SdlSampler>,
 }
 
 impl Sampler {
@@ -166,19 +172,17 @@ impl Arguments {
     pub(crate) fn run(self, console: &mut Console<'_>) -> Result<()> {
         let workload =
             WORKLOADS.into_iter().find(|known| Some(known.name) == self.workload.as_deref());
-        let scheme: Scheme = match workload {
-            Some(workload) => workload.scheme.parse()?,
-            None => self.scheme.context("no scheme")?,
+        let (scheme, signers, messages, has_hints): (Scheme, _, _, _) = match workload {
+            Some(known) => (known.scheme.parse()?, known.signers, known.messages, known.has_hints),
+            None => (self.scheme.context("no scheme")?, self.signers.unwrap_or(1), DISTINCT, false),
         };
-        let Workload { signers, messages, has_hints, .. } =
-            workload.unwrap_or(Workload::new("", "", self.signers.unwrap_or(1)));
         // A group's signatures do not show their signer, so one member makes them all.
         let signers = if is_of_groups(&scheme) { 1 } else { signers };
         print_remarks(scheme.remarks(), console.err);
         let sampler = Sampler {
             in_sdl: scheme
                 .sdl()
-                .map(|_| sigsieve::Sampler::new(&scheme, self.seed, signers))
+                .map(|_| SdlSampler::new(&scheme, self.seed, signers))
                 .transpose()?,
             seed: self.seed,
             scheme,

@@ -11,12 +11,12 @@ use sigsieve::{Original, Report, Verifier};
 
 use crate::escape::Plain;
 use crate::input::Inputs;
-use crate::options::parse_duration;
 use crate::policy::Policy;
 use crate::reading::Reading;
 use crate::report_line::{Line, Style};
 use crate::split::Split;
 use crate::tally::Tally;
+use crate::units::parse_duration;
 use crate::{Console, Status};
 
 /// How often a progress bar should have news.

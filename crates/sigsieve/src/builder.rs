@@ -5,7 +5,7 @@ use std::thread;
 
 use sigsieve_arith::Threads;
 use sigsieve_bls::Family;
-use sigsieve_ecdsa::{self as ecdsa, Algorithm};
+use sigsieve_ecdsa as ecdsa;
 use sigsieve_engine::{Engine, Pins, Searcher, Texts, Values};
 
 use crate::group_records::{Groups, Lists};
@@ -14,54 +14,12 @@ use crate::memory::{Budget, DEFAULT_BYTES, LEAST_BYTES};
 use crate::routing::Router;
 use crate::scheme::{Kind, check_dst};
 use crate::{
-    AsScheme, Error, ErrorKind, KeyTable, Reason, Scheme, SignatureFormat, Verdict, Verifier, sdl,
+    AsScheme, Error, ErrorKind, KeyTable, Method, Scheme, SignatureFormat, Verifier, pinned_key,
+    sdl,
 };
 
 /// More than any machine has cores, and few enough to start.
 const MOST_THREADS: usize = 1024;
-
-/// How records are verified. The verdicts are the same for all.
-///
-/// Those after `Each` are the ECDSA algorithms of Karati and others, "New Algorithms for Batch
-/// Verification of Standard ECDSA Signatures", randomised and repaired. They are for comparison:
-/// `Auto` is faster. Records of other schemes are verified as by `Auto`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Method {
-    /// The fastest way for the records at hand.
-    #[default]
-    Auto,
-    /// The scheme's plain definition, one record at a time, with no weights. It has no cache either, but
-    /// for the keys of the schemes in SDL.
-    Each,
-    /// Square roots, and every choice of signs.
-    N,
-    /// Square roots, with the signs from the records' hints.
-    NPrime,
-    /// Symbolic addition and linearisation.
-    S1,
-    /// The same on two half sums.
-    S1Prime,
-    /// Symbolic addition and elimination.
-    S2,
-    /// The same on two half sums.
-    S2Prime,
-}
-
-impl Method {
-    fn for_ecdsa(self) -> ecdsa::Method {
-        ecdsa::Method::Paper(match self {
-            Self::Auto => return ecdsa::Method::Auto,
-            Self::Each => return ecdsa::Method::Each,
-            Self::N => Algorithm::N,
-            Self::NPrime => Algorithm::NPrime,
-            Self::S1 => Algorithm::S1,
-            Self::S1Prime => Algorithm::S1Prime,
-            Self::S2 => Algorithm::S2,
-            Self::S2Prime => Algorithm::S2Prime,
-        })
-    }
-}
 
 /// The settings of a [`Verifier`], from [`Verifier::builder`].
 ///
@@ -91,7 +49,7 @@ pub struct Builder {
     pub(crate) group_lists: Lists,
     allow_weak: bool,
     keys: Option<KeyTable>,
-    always_batch: bool,
+    pub(crate) always_batch: bool,
     method: Method,
     threads: usize,
     memory: usize,
@@ -224,14 +182,6 @@ impl Builder {
         self
     }
 
-    /// Never adapts the search for bad BLS records to their rate, for `sigsieve bench attack` to
-    /// compare with. Not a stable interface.
-    #[doc(hidden)]
-    pub fn always_batch(mut self) -> Self {
-        self.always_batch = true;
-        self
-    }
-
     /// Computes on this many threads. 1 uses the calling thread and spawns none. 0, the default,
     /// uses one for each core. There is at most one for each 6 MiB of [`memory`](Self::memory).
     pub fn threads(mut self, count: usize) -> Self {
@@ -255,40 +205,9 @@ impl Builder {
     /// If the scheme is unknown or weak, the pinned key is no valid key of it, a setting is out of
     /// range or does not fit the scheme, or the threads cannot be started.
     pub fn build(mut self) -> Result<Verifier, Error> {
-        let pinned = self.scheme.transpose()?;
+        let router = self.router()?;
+        let budget = self.budget()?;
         self.bls.tag = self.bls.tag.map(check_dst).transpose()?;
-        if self.memory < LEAST_BYTES {
-            return Err(Error::new(
-                ErrorKind::Setting,
-                format!("memory must be at least {} MiB", LEAST_BYTES >> 20),
-            ));
-        }
-        if self.threads > MOST_THREADS {
-            return Err(Error::new(
-                ErrorKind::Setting,
-                format!("threads must be at most {MOST_THREADS}"),
-            ));
-        }
-        let count =
-            NonZeroUsize::new(self.threads).or_else(|| thread::available_parallelism().ok());
-        let budget = Budget::new(self.memory, count.map_or(1, NonZeroUsize::get));
-        let router = Router {
-            pinned,
-            allow_weak: self.allow_weak,
-            possession: self.bls.possession,
-            keys: self.keys.map(KnownKeys::new),
-            context: self.context.clone(),
-        };
-        if let Some(scheme) = &router.pinned {
-            router.admit(scheme).map_err(|(_, message)| Error::new(ErrorKind::Setting, message))?;
-            if router.keys.is_some() && scheme.as_sdl().is_some_and(|scheme| !scheme.has_keys()) {
-                return Err(Error::new(ErrorKind::Setting, format!("{scheme} has no keys to pin")));
-            }
-            if self.bls.tag.is_some() && scheme.dst().is_none() {
-                return Err(scheme.lacks_dst());
-            }
-        }
-
         let threads = Threads::new(budget.threads).map_err(|error| {
             Error::new(ErrorKind::System, format!("cannot start threads: {error}"))
         })?;
@@ -300,19 +219,20 @@ impl Builder {
             budget.tables,
             threads.clone(),
         );
-        if router.schemes().next().is_none() {
-            return Err(Error::new(
-                ErrorKind::Setting,
-                "no scheme has the pinned context; --scheme shows why one has not",
-            ));
-        }
         let written_in_sdl =
             router.schemes().filter_map(|scheme| scheme.as_sdl().cloned()).collect();
         let pins = Pins { key: self.bls.key.clone(), context: self.context };
         let groups = Groups::new(pins.clone(), &self.group_lists, self.allow_weak)?;
         let sdl = sdl::Verifiers::new(written_in_sdl, pins, budget.cache);
         if let Some(key) = &self.bls.key {
-            check_pinned_key(key, &router, &family, &ecdsa, &groups, &sdl)?;
+            pinned_key::check(&router, |scheme| match scheme.0 {
+                Kind::Bls(suite) => family.check_pinned_key(suite).err(),
+                Kind::Ecdsa(suite) => ecdsa.check_pinned_key(suite.curve).err(),
+                Kind::Group(scheme) => groups.check_pinned_key(scheme).err(),
+                Kind::Sdl(ref scheme) => {
+                    sdl.check_key(sdl.schemes.iter().position(|known| known == scheme)?, key).err()
+                }
+            })?;
         }
         let bls = router.schemes().filter_map(|scheme| scheme.bls());
         let (suites, mut bls): (_, Vec<_>) =
@@ -333,51 +253,46 @@ impl Builder {
             bls_settings: self.bls,
         })
     }
+
+    /// Takes the scheme and the table of keys, and checks that the other settings fit them.
+    fn router(&mut self) -> Result<Router, Error> {
+        let router = Router {
+            pinned: self.scheme.take().transpose()?,
+            allow_weak: self.allow_weak,
+            possession: self.bls.possession,
+            keys: self.keys.take().map(KnownKeys::new),
+            context: self.context.clone(),
+        };
+        if let Some(scheme) = &router.pinned {
+            router.admit(scheme).map_err(|(_, why)| unusable(why))?;
+            if router.keys.is_some() && scheme.as_sdl().is_some_and(|scheme| !scheme.has_keys()) {
+                return Err(unusable(format!("{scheme} has no keys to pin")));
+            }
+            if self.bls.tag.is_some() && scheme.dst().is_none() {
+                return Err(scheme.lacks_dst());
+            }
+        }
+        if router.schemes().next().is_none() {
+            return Err(unusable(
+                "no scheme has the pinned context; --scheme shows why one has not",
+            ));
+        }
+        Ok(router)
+    }
+
+    fn budget(&self) -> Result<Budget, Error> {
+        if self.memory < LEAST_BYTES {
+            return Err(unusable(format!("memory must be at least {} MiB", LEAST_BYTES >> 20)));
+        }
+        if self.threads > MOST_THREADS {
+            return Err(unusable(format!("threads must be at most {MOST_THREADS}")));
+        }
+        let count =
+            NonZeroUsize::new(self.threads).or_else(|| thread::available_parallelism().ok());
+        Ok(Budget::new(self.memory, count.map_or(1, NonZeroUsize::get)))
+    }
 }
 
-/// A key that no scheme accepts would make every record malformed, so it is an error at once.
-fn check_pinned_key(
-    key: &[u8],
-    router: &Router,
-    bls: &Family,
-    ecdsa: &ecdsa::Verifier,
-    groups: &Groups,
-    sdl: &sdl::Verifiers,
-) -> Result<(), Error> {
-    let problem = |scheme: &Scheme| match scheme.0 {
-        Kind::Bls(suite) => bls.check_pinned_key(suite).err(),
-        Kind::Ecdsa(suite) => ecdsa.check_pinned_key(suite.curve).err(),
-        Kind::Group(scheme) => groups.check_pinned_key(scheme).err(),
-        Kind::Sdl(ref scheme) => {
-            sdl.check_key(sdl.schemes.iter().position(|known| known == scheme)?, key).err()
-        }
-    };
-    let Some(mut problems) =
-        router.schemes().map(|scheme| problem(&scheme)).collect::<Option<Vec<_>>>()
-    else {
-        return Ok(());
-    };
-    let weak = problems.iter().find(|problem| problem.reason() == Some(Reason::WeakScheme));
-    if let Some(detail) = weak.and_then(Verdict::detail) {
-        return Err(Error::new(ErrorKind::Key, format!("the pinned {detail} (--allow-weak)")));
-    }
-    // What is wrong with a key's wrapping is the same on most schemes, which come first.
-    let wrapped =
-        router.schemes().filter(|scheme| matches!(scheme.0, Kind::Bls(_) | Kind::Ecdsa(_)));
-    problems.truncate(wrapped.count().max(1));
-    let has_one_cause = 2 * problems.iter().filter(|&other| Some(other) == problems.last()).count()
-        > problems.len();
-    let fitting = Scheme::all()
-        .filter(|scheme| {
-            router.pinned.is_none() && scheme.as_sdl().is_none() && problem(scheme).is_none()
-        })
-        .last();
-    let message = match (problems.pop(), fitting.and_then(|scheme| router.admit(&scheme).err())) {
-        (_, Some((_, why))) => format!("the pinned key fits no allowed scheme: {why}"),
-        (Some(verdict), _) if has_one_cause => {
-            format!("the pinned {}", verdict.detail().unwrap_or_default())
-        }
-        _ => "the pinned key is no valid public key of any scheme".into(),
-    };
-    Err(Error::new(ErrorKind::Key, message))
+fn unusable(why: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Setting, why)
 }

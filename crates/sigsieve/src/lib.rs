@@ -28,9 +28,6 @@
 //! `group-store`, which is off by default, adds durable stores to that module, and builds SQLite.
 
 mod builder;
-#[cfg(feature = "formats")]
-#[doc(hidden)]
-pub mod embedding;
 mod error;
 #[cfg(feature = "group")]
 pub mod group;
@@ -43,14 +40,14 @@ mod group_records;
 mod group_store;
 mod key_table;
 mod memory;
+mod method;
 #[cfg(feature = "group-store")]
-#[doc(hidden)]
-pub mod new_file;
+mod new_file;
 pub mod pairing;
+mod pinned_key;
 #[cfg(feature = "formats")]
 mod reading;
 mod routing;
-mod sample;
 mod scheme;
 #[cfg(feature = "sdl")]
 mod sdl;
@@ -60,19 +57,17 @@ mod sdl;
 mod signing;
 #[cfg(feature = "threads")]
 mod stream;
+#[doc(hidden)]
+pub mod unstable;
 mod verifier;
 
-pub use builder::{Builder, Method};
+pub use builder::Builder;
 pub use error::{Error, ErrorKind};
 pub use key_table::KeyTable;
+pub use method::Method;
 #[cfg(feature = "formats")]
 pub use reading::{Chain, Explanation, Preset, ReadError, Reader, Report, Reports};
-#[doc(hidden)]
-pub use sample::SampleKey;
 pub use scheme::{AsScheme, Scheme};
-#[cfg(feature = "sdl")]
-#[doc(hidden)]
-pub use sdl::Sampler;
 #[cfg(feature = "sdl")]
 pub use sdl::{
     Charm, Compiled, Compiler, Costs, Draft, Imported, KeyBuilder, Language, Minimize, Setup,

@@ -33,8 +33,17 @@ pub(crate) enum Kind {
     Sdl(Sdl),
 }
 
-/// A [`Scheme`], or the name of a registered one.
-pub trait AsScheme {
+mod sealed {
+    pub trait Sealed {}
+
+    impl Sealed for super::Scheme {}
+    impl Sealed for str {}
+    impl Sealed for String {}
+    impl<T: Sealed + ?Sized> Sealed for &T {}
+}
+
+/// A [`Scheme`], or the name of a registered one. No other crate can implement it.
+pub trait AsScheme: sealed::Sealed {
     /// The scheme.
     ///
     /// # Errors

@@ -75,7 +75,8 @@ impl SecretKey {
             Kind::Ecdsa(suite) => ecdsa::Secret::derive(suite, material).map(Inner::Ecdsa),
             Kind::Group(_) | Kind::Sdl(_) => None,
         });
-        Ok(Self { scheme, inner: inner.ok_or_else(too_little_material)? })
+        let rule = "key material needs at least 32 bytes";
+        Ok(Self { scheme, inner: inner.ok_or_else(|| Error::new(ErrorKind::Key, rule))? })
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote.
@@ -207,28 +208,18 @@ impl Inner {
 }
 
 fn signing_scheme(scheme: impl AsScheme) -> Result<Scheme, Error> {
-    let name = scheme.as_scheme()?;
-    match name.clone() {
-        Scheme(Kind::Group(_)) => Err(Error::new(
-            ErrorKind::Setting,
-            format!("a key of {name} comes from joining a group, and is not a SecretKey"),
-        )),
-        Scheme(Kind::Sdl(_)) => Err(Error::new(
-            ErrorKind::Setting,
-            format!("a key of {name} is a Signer, and not a SecretKey"),
-        )),
-        Scheme(Kind::Ecdsa(suite)) if !ecdsa::Secret::is_supported(suite.curve) => Err(Error::new(
-            ErrorKind::Setting,
-            format!(
-                "{name} is for verification only: there is no constant-time signer for its curve"
-            ),
-        )),
-        scheme => Ok(scheme),
-    }
-}
-
-fn too_little_material() -> Error {
-    Error::new(ErrorKind::Key, "key material needs at least 32 bytes")
+    let scheme = scheme.as_scheme()?;
+    let why = match scheme.0 {
+        Kind::Group(_) => {
+            format!("a key of {scheme} comes from joining a group, and is not a SecretKey")
+        }
+        Kind::Sdl(_) => format!("a key of {scheme} is a Signer, and not a SecretKey"),
+        Kind::Ecdsa(suite) if !ecdsa::Secret::is_supported(suite.curve) => format!(
+            "{scheme} is for verification only: there is no constant-time signer for its curve"
+        ),
+        Kind::Bls(_) | Kind::Ecdsa(_) => return Ok(scheme),
+    };
+    Err(Error::new(ErrorKind::Setting, why))
 }
 
 /// Adds signatures, or earlier aggregates, into one of the same size. It does not verify them.

@@ -1,7 +1,8 @@
 //! Group signatures among the records of other schemes.
 
 use sigsieve::group::{Context, IssuerKey, MemberKey, MemoryRegister, OpenerKey, Suite, Weak};
-use sigsieve::{ErrorKind, KeyTable, Method, Reason, Record, SampleKey, SecretKey, Verifier};
+use sigsieve::unstable::SampleKey;
+use sigsieve::{ErrorKind, KeyTable, Method, Reason, Record, SecretKey, Verifier};
 use sigsieve_vectors::{Vectors, bytes, items};
 
 fn member(suite: Suite) -> MemberKey {

@@ -6,8 +6,8 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::Float64Type;
 use arrow_array::{Array, ArrayRef, OffsetSizeTrait, StructArray, downcast_integer_array};
 use arrow_schema::DataType;
-use sigsieve::embedding::Datum;
-use sigsieve::embedding::limits::LIST_ENTRIES;
+use sigsieve::unstable::Datum;
+use sigsieve::unstable::limits::LIST_ENTRIES;
 
 use crate::dicts::from_float;
 

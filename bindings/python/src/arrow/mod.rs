@@ -12,7 +12,7 @@ use arrow_array::{Array, ArrayReader, StructArray};
 use arrow_schema::{ArrowError, DataType};
 use pyo3::prelude::*;
 use sigsieve::Verifier;
-use sigsieve::embedding::{Options, Parser, Slot};
+use sigsieve::unstable::{Options, Parser, Slot};
 pub(crate) use verdict_table::VerdictTable;
 
 use crate::batch::Batch;

@@ -6,8 +6,8 @@ use std::thread;
 
 use pyo3::prelude::*;
 use pyo3::types::PyMapping;
-use sigsieve::embedding::reject;
 use sigsieve::group::{self as library, Context, Item};
+use sigsieve::unstable::reject;
 use sigsieve::{Reader, Reason, Record, Verdict};
 
 use super::keys::GroupKey;

@@ -12,7 +12,8 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
-use sigsieve::{Method, Record, SampleKey, Scheme, Stream, Verifier};
+use sigsieve::unstable::{SampleKey, always_batch};
+use sigsieve::{Method, Record, Scheme, Stream, Verifier};
 
 use super::chart;
 use crate::Console;
@@ -109,7 +110,7 @@ impl Attack {
             .collect();
         let builder = || Verifier::builder().scheme(scheme).threads(1);
         let mut contestants = Vec::new();
-        for builder in [builder(), builder().always_batch(), builder().method(Method::Each)] {
+        for builder in [builder(), always_batch(builder()), builder().method(Method::Each)] {
             contestants.push(Contestant {
                 stream: Stream::new(builder.build()?)?,
                 sent: 0,

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use rayon::prelude::*;
-use sigsieve::{Builder, Compiler, Method, Minimize, Record, Sampler, Scheme, Verifier};
+use sigsieve::unstable::Sampler;
+use sigsieve::{Builder, Compiler, Method, Minimize, Record, Scheme, Verifier};
 
 use super::panels;
 use super::timing::{median, microseconds};

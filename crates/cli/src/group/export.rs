@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::Args;
 use sigsieve::group::{Feature, IssuerStore, Weak};
-use sigsieve::new_file::Readers;
+use sigsieve::unstable::Readers;
 
 use super::files::Destination;
 use super::require;

@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use sigsieve::Encoding;
 use sigsieve::group::{Error, GroupKey, MemberKey, RevocationList, SecretBytes, Weak};
-use sigsieve::new_file::{NewFile, Readers};
+use sigsieve::unstable::{NewFile, Readers};
 
 use crate::escape::Plain;
 use crate::input::{is_standard_input, read_whole};

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use sigsieve::group::{IssuerStore, JoinStore, Reply, Weak};
-use sigsieve::new_file::Readers;
+use sigsieve::unstable::Readers;
 
 use super::files::{self, Destination};
 use crate::Console;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 use clap::Args;
 use sigsieve::group::{Feature, IssuerStore, Weak};
-use sigsieve::new_file::Readers;
+use sigsieve::unstable::Readers;
 
 use super::files::{self, Destination};
 use super::records::Records;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 use sigsieve::group::{Feature, IssuerKey, IssuerStore, OpenerKey, Suite, Weak};
-use sigsieve::new_file::Readers;
+use sigsieve::unstable::Readers;
 
 use super::files::{self, Destination};
 use super::require;

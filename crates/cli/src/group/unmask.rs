@@ -8,7 +8,7 @@ use sigsieve::Encoding;
 use sigsieve::group::{
     ErrorKind, Feature, GroupKey, Handle, IssuerStore, MemoryRegister, OpenerKey, Weak,
 };
-use sigsieve::new_file::Readers;
+use sigsieve::unstable::Readers;
 
 use super::files::{self, Destination};
 use super::records::Records;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::{ArgGroup, Args};
 use sigsieve::group::{Feature, GroupKey, Update, Weak};
-use sigsieve::new_file::Readers;
+use sigsieve::unstable::Readers;
 
 use super::files::{self, Destination};
 use super::require;

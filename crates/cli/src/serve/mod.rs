@@ -9,7 +9,7 @@ mod verdicts;
 
 use std::env;
 use std::io::Write;
-use std::net::{SocketAddr, ToSocketAddrs};
+use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -21,9 +21,9 @@ use sigsieve::{Reader, Stream};
 use tokio::sync::Semaphore;
 
 use crate::input::read_whole;
-use crate::options::parse_duration;
 use crate::policy::Policy;
 use crate::reading::Reading;
+use crate::units::parse_duration;
 
 const TOKEN_VARIABLE: &str = "SIGSIEVE_TOKEN";
 const LONGEST_TOKEN: usize = 4096;
@@ -109,11 +109,13 @@ impl Arguments {
 
     /// A bare port, or one after a colon, is on loopback.
     fn address(&self) -> Result<SocketAddr> {
-        if let Ok(port) = self.listen.trim_start_matches(':').parse() {
+        let usage = "--listen takes an address and a port, such as 127.0.0.1:8420";
+        ensure!(self.listen.parse::<IpAddr>().is_err(), usage);
+        if let Ok(port) = self.listen.strip_prefix(':').unwrap_or(&self.listen).parse() {
             return Ok(SocketAddr::new([127, 0, 0, 1].into(), port));
         }
         let first = self.listen.to_socket_addrs().ok().and_then(|mut addresses| addresses.next());
-        first.context("--listen takes an address and a port, such as 127.0.0.1:8420")
+        first.context(usage)
     }
 
     fn token_hash(&self) -> Result<Option<[u8; 32]>> {

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use sigsieve::{Charm, Draft, Record, Sampler, Scheme, Signer, Verdict, Verifier};
+use sigsieve::unstable::Sampler;
+use sigsieve::{Charm, Draft, Record, Scheme, Signer, Verdict, Verifier};
 
 use crate::{Desk, json_lines};
 

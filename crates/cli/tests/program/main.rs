@@ -6,6 +6,7 @@ mod compile;
 mod ecdsa;
 mod files;
 mod group;
+mod help;
 mod presets;
 mod sample;
 mod sdl_schemes;

@@ -284,3 +284,10 @@ fn a_groups_revoked_signer_is_refused() {
     let reports = json_lines(&server.post(vote("alice") + &vote("bob"), "").body);
     assert_eq!([&reports[0]["verdict"], &reports[1]["reason"]], ["valid", "revoked"]);
 }
+
+#[test]
+fn an_address_without_a_port_is_refused() {
+    for address in ["::1", "127.0.0.1"] {
+        Desk::new().refuses(&format!("serve --listen {address}"), "", "an address and a port");
+    }
+}

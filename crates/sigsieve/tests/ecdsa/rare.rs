@@ -240,7 +240,7 @@ fn seeded_batches_of_every_shape_get_the_verdicts_that_they_were_made_for() {
     let schemes =
         ["ecdsa-p256-sha256", "ecdsa-secp256k1-keccak256", "ecdsa-p256-sha1", "bls-g1-basic"];
     let keys = |scheme: &str| {
-        let key = |index| sigsieve::SampleKey::new(&scheme.parse().unwrap(), 0, index);
+        let key = |index| sigsieve::unstable::SampleKey::new(&scheme.parse().unwrap(), 0, index);
         (0..if scheme.starts_with("bls") { 1 } else { 2000 }).map(key).collect::<Vec<_>>()
     };
     let keys = schemes.map(keys);

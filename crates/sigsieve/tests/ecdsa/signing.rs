@@ -1,6 +1,7 @@
 //! The constant-time signer, the samples' signer and the verifier agree.
 
-use sigsieve::{ErrorKind, Record, SampleKey, Scheme, SecretKey};
+use sigsieve::unstable::SampleKey;
+use sigsieve::{ErrorKind, Record, Scheme, SecretKey};
 
 use crate::{lenient, verdicts};
 

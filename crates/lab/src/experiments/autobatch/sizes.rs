@@ -1,7 +1,8 @@
 //! Figure 6: times by batch size.
 
 use anyhow::Result;
-use sigsieve::{Record, Sampler, Scheme};
+use sigsieve::unstable::Sampler;
+use sigsieve::{Record, Scheme};
 use sigsieve_cli::bench::schemes::{Plan, signed, time};
 
 use super::pairings::BITS;

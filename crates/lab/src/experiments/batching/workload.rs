@@ -1,7 +1,8 @@
 //! Valid signatures to time.
 
 use anyhow::{Context, Result};
-use sigsieve::{Builder, Record, SampleKey, Sampler, Scheme, Verifier};
+use sigsieve::unstable::{SampleKey, Sampler};
+use sigsieve::{Builder, Record, Scheme, Verifier};
 use sigsieve_cli::bench::schemes::{Curve, Plan, signed};
 
 use super::timings::Timings;

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, ensure};
 use rand::SeedableRng;
 use rand::seq::index;
 use rand_chacha::ChaCha8Rng;
+use sigsieve::unstable::always_batch;
 use sigsieve::{Builder, Method, Record};
 use sigsieve_cli::bench::attack::STRATEGIES;
 
@@ -63,7 +64,7 @@ fn measure(size: usize, percents: &[u8], runs: usize) -> Result<Vec<[f64; 3]>> {
         for (&percent, [adaptive, halving, each]) in percents.iter().zip(&mut times) {
             let batch = corrupted(good, spare, percent, &mut random)?;
             adaptive.push(time(builder.clone(), &batch)?);
-            halving.push(time(builder.clone().always_batch(), &batch)?);
+            halving.push(time(always_batch(builder.clone()), &batch)?);
             each.push(time(builder.clone().method(Method::Each), &batch[..ALONE.min(size)])?);
         }
     }

@@ -76,7 +76,8 @@ pub fn figure_2() -> Result<Exhibit> {
 
 #[cfg(test)]
 mod tests {
-    use sigsieve::{Sampler, Scheme, Verifier};
+    use sigsieve::unstable::Sampler;
+    use sigsieve::{Scheme, Verifier};
 
     use super::*;
 

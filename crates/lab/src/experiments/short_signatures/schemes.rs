@@ -1,7 +1,8 @@
 //! The measurements behind Figures 1 and 12 to 15.
 
 use anyhow::{Context, Result};
-use sigsieve::{Record, SampleKey, Sampler, Scheme};
+use sigsieve::unstable::{SampleKey, Sampler};
+use sigsieve::{Record, Scheme};
 use sigsieve_cli::bench::schemes::{Plan, signed};
 
 use super::published::{self, BATCH, Row};

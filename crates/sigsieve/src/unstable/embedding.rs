@@ -1,6 +1,5 @@
-//! What a binding needs to read records from its own memory. Not a stable interface.
+//! What a binding needs to read records from its own memory.
 
-pub use sigsieve_engine::{limits, reject};
 pub use sigsieve_formats::{Datum, Options, Parser, Slot};
 
 use crate::reading::FAILED_LINE_BYTES;
@@ -21,7 +20,7 @@ pub fn batch_bytes(verifier: &Verifier) -> usize {
     verifier.budget.batch
 }
 
-/// The verdict of a record that is past [`limits::RECORD_BYTES`].
+/// The verdict of a record that is past [`RECORD_BYTES`](super::limits::RECORD_BYTES).
 pub fn too_large() -> Verdict {
     routing::too_large()
 }

@@ -6,8 +6,7 @@ use crate::group_records::{GroupScheme, SampleMember};
 use crate::scheme::Kind;
 use crate::{Record, Scheme, SecretKey};
 
-/// A key that is no secret, of BLS, ECDSA or a group. It signs in variable time. Not a stable
-/// interface.
+/// A key that is no secret, of BLS, ECDSA or a group. It signs in variable time.
 pub struct SampleKey(Inner);
 
 enum Inner {
