@@ -11,13 +11,14 @@
 
 mod audit;
 mod cases;
-pub mod limits;
+mod limits;
 mod linear;
 mod names;
 mod options;
 mod parse;
 mod program;
 mod prune;
+mod quoting;
 mod reader;
 mod roles;
 mod summary;

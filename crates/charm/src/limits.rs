@@ -1,14 +1,14 @@
 //! The limits on a Python file. Past any of them it gets an error that names the limit.
 
-pub use sigsieve_sdl::limits::{NESTING, SOURCE_BYTES};
+pub(crate) use sigsieve_sdl::limits::{NESTING, SOURCE_BYTES};
 use sigsieve_sdl::{Diagnostic, Result, Span};
 
 /// The tokens of one statement, apart from its body. They bound the depth of its tree.
-pub const STATEMENT_TOKENS: usize = 4096;
+pub(crate) const STATEMENT_TOKENS: usize = 4096;
 /// The steps of reading a scheme and inferring its types.
-pub const STEPS: usize = 500_000;
+pub(crate) const STEPS: usize = 500_000;
 /// The value of a size, such as the number of keys in a ring.
-pub const LARGEST_SIZE: u32 = 65_536;
+pub(crate) const LARGEST_SIZE: u32 = 65_536;
 
 /// Enough for the deepest tree in an unoptimised build. Pages that are not touched cost nothing.
 pub(crate) const STACK_BYTES: usize = 128 << 20;

@@ -5,8 +5,9 @@ use sigsieve_sdl::{Diagnostic, Result, Type};
 
 use crate::names::Names;
 use crate::program::{Kind, Program, Stage, Var};
+use crate::quoting::unknown_name;
 use crate::types::Types;
-use crate::{Options, Role, summary};
+use crate::{Options, Role};
 
 pub(crate) struct Roles {
     pub(crate) inputs: IndexMap<Var, Role>,
@@ -130,5 +131,5 @@ fn check_stated(program: &Program, names: &Names, options: &Options) -> Result<(
     let inputs = program.verifier().inputs.iter().map(|&input| &names[input]);
     let known = inputs.chain(program.parameters.iter().map(|name| &**name));
     let unknown = options.roles.keys().find(|name| known.clone().all(|known| known != *name));
-    unknown.map_or(Ok(()), |name| Err(summary::unknown_name("--role", name, known)))
+    unknown.map_or(Ok(()), |name| Err(unknown_name("--role", name, known)))
 }

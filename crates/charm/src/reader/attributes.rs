@@ -10,7 +10,7 @@ use super::value::{Object, Value};
 use super::variables::usable;
 use super::{Reader, library, not_understood, refuse};
 use crate::program::Stage;
-use crate::summary::plain;
+use crate::quoting::plain;
 use crate::syntax::span;
 
 impl<'a> Reader<'a, '_> {

@@ -10,7 +10,7 @@ use super::value::{Body, Function, Shape, Value};
 use super::variables::{Frame, Scope};
 use super::{Reader, not_understood, refuse};
 use crate::program::{self, Op, Stage, Statement, Term};
-use crate::summary::plain;
+use crate::quoting::plain;
 use crate::syntax::{self, Effects, span};
 
 pub(super) type Keywords<'a> = Vec<(&'a str, Value<'a>)>;

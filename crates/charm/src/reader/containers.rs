@@ -8,6 +8,7 @@ use super::value::{Container, Contents, Key, Shape, Value};
 use super::{Reader, not_understood, refuse};
 use crate::linear::Linear;
 use crate::program::Stage;
+use crate::quoting::plain;
 
 impl<'a> Reader<'a, '_> {
     pub(super) fn container(&mut self, shape: Shape, contents: Contents<'a>) -> Value<'a> {
@@ -203,7 +204,7 @@ impl<'a> Reader<'a, '_> {
 
 /// The name that a container has where it is changed.
 pub(super) fn wish(path: &Expr) -> String {
-    crate::summary::plain(match path {
+    plain(match path {
         Expr::Name(name) => &name.id,
         Expr::Attribute(attribute) => &attribute.attr,
         Expr::Subscript(member) => {

@@ -10,6 +10,7 @@ use crate::Role;
 use crate::limits::{self, NESTING};
 use crate::linear::Linear;
 use crate::program::{Kind, Op, Stage, Term, Var};
+use crate::quoting::plain;
 
 /// For a size that neither the file nor the user gives: of a setup or a key, and of a list.
 const USUAL_SIZE: i128 = 8;
@@ -138,12 +139,7 @@ impl<'a> Reader<'a, '_> {
                 self.lessons.take_as_list(path)
             }
             Form::Open => {
-                let member = self.part_of(
-                    input,
-                    name.clone(),
-                    crate::summary::plain(&format!("{path}[i]")),
-                    span,
-                );
+                let member = self.part_of(input, name.clone(), plain(&format!("{path}[i]")), span);
                 self.inputs[member].list.get_or_insert(input);
                 self.inputs[input].form = Form::List { member, first, length: None };
                 return Ok((member, first));
@@ -190,7 +186,7 @@ impl<'a> Reader<'a, '_> {
         let field = match form {
             Form::Record(fields) if fields.contains_key(&key) => fields[&key],
             Form::Record(_) | Form::Open => {
-                let name = name.map_or_else(|| key.wish(whole), crate::summary::plain);
+                let name = name.map_or_else(|| key.wish(whole), plain);
                 let field = self.part_of(input, name, key.path(path), span);
                 match &mut self.inputs[input].form {
                     Form::Record(fields) => _ = fields.insert(key, field),

@@ -8,6 +8,7 @@ use super::value::{Contents, Key, Shape, Value};
 use super::walks::Walk;
 use super::{Reader, not_understood};
 use crate::program::Op;
+use crate::quoting::plain;
 
 const BUILT_IN: [&str; 18] = [
     "all",
@@ -72,9 +73,8 @@ pub(super) fn member<'a>(module: &str, name: &str) -> Option<Value<'a>> {
 }
 
 pub(super) fn imported<'a>(module: &str, name: &str) -> Value<'a> {
-    member(module, name).unwrap_or_else(|| {
-        Value::Foreign(crate::summary::plain(&format!("{module}.{name}")).into())
-    })
+    member(module, name)
+        .unwrap_or_else(|| Value::Foreign(plain(&format!("{module}.{name}")).into()))
 }
 
 impl<'a> Reader<'a, '_> {

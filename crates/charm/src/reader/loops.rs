@@ -11,6 +11,7 @@ use super::walks::{Item, Walk};
 use super::{Reader, not_understood, refuse};
 use crate::linear::Linear;
 use crate::program::{Kind, Op, Statement};
+use crate::quoting::plain;
 use crate::syntax::{Effects, span};
 
 /// Makes a value of the item of a round.
@@ -36,9 +37,8 @@ impl<'a, 'r> Reader<'a, 'r> {
     ) -> Result<()> {
         let named =
             target.and_then(Expr::as_name_expr).filter(|_| matches!(walk.item, Item::Number(_)));
-        let own = named
-            .map(|name| crate::summary::plain(&name.id).replace('_', ""))
-            .filter(|name| !name.is_empty());
+        let own =
+            named.map(|name| plain(&name.id).replace('_', "")).filter(|name| !name.is_empty());
         let is_free = |wish: &String| {
             self.loops.iter().all(|open| self.program[open.0].wish.as_ref() != Some(wish))
         };

@@ -47,6 +47,7 @@ use variables::{Frame, Scope};
 use crate::limits::{self, Budget, NESTING};
 use crate::linear::Linear;
 use crate::program::{Block, Kind, Op, Program, Stage, Statement, Term, Uses, Var, Variable};
+use crate::quoting::plain;
 use crate::{Fault, Options};
 
 struct Reader<'a, 'r> {
@@ -179,7 +180,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn variable(&mut self, kind: Kind, wish: Option<&str>, span: Span) -> Var {
-        let (stage, wish) = (self.stage, wish.map(crate::summary::plain));
+        let (stage, wish) = (self.stage, wish.map(plain));
         self.program.variables.push(Variable {
             kind,
             stage,
@@ -228,7 +229,7 @@ impl<'a> Reader<'a, '_> {
 
     fn name(&mut self, variable: Var, wish: Option<&str>) {
         let own = &mut self.program[variable].wish;
-        *own = own.take().or(wish.map(crate::summary::plain));
+        *own = own.take().or(wish.map(plain));
     }
 
     /// A value that is one element, number, text or condition.

@@ -10,7 +10,7 @@ use super::variables::MODULE;
 use super::{Reader, library, not_understood};
 use crate::limits::{self, NESTING};
 use crate::program::Stage;
-use crate::summary::{plain, unknown_name};
+use crate::quoting::{plain, unknown_name};
 use crate::syntax::{self, span};
 
 /// With one of these, a method's name says nothing of what a call of it does.

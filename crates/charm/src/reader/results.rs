@@ -7,7 +7,7 @@ use super::vectors::Vector;
 use super::{Reader, not_understood};
 use crate::Role;
 use crate::program::{Kind, Op, Stage, Term};
-use crate::summary::plain;
+use crate::quoting::plain;
 
 pub(super) struct Output<'a> {
     pub(super) name: String,

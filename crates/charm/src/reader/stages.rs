@@ -12,7 +12,7 @@ use super::variables::usable;
 use super::{Reader, not_understood, refuse};
 use crate::Role;
 use crate::program::{self, Kind, Op, Stage};
-use crate::summary::{plain, unknown_name};
+use crate::quoting::{plain, unknown_name};
 use crate::syntax;
 
 type Method<'a> = Rc<Function<'a>>;

@@ -12,7 +12,7 @@ use super::value::{Contents, Shape, Value};
 use super::variables::MODULE;
 use crate::Role;
 use crate::program::{Op, Stage, Term};
-use crate::summary::plain;
+use crate::quoting::plain;
 use crate::syntax::{Effects, span};
 
 impl<'a> Reader<'a, '_> {

@@ -8,6 +8,7 @@ use super::value::Value;
 use super::variables::Slot;
 use super::{Reader, not_understood, refuse};
 use crate::program::{Op, Stage, Statement, Term};
+use crate::quoting::plain;
 use crate::syntax::{self, Effects, span};
 
 /// How a statement ends.
@@ -285,7 +286,7 @@ impl<'a> Reader<'a, '_> {
 fn refusal(message: Option<&Expr>, usual: &str, span: Span) -> Statement {
     let text =
         message.and_then(Expr::as_string_literal_expr).map_or(usual, |text| text.value.to_str());
-    Statement::Refuse(crate::summary::plain(text), span)
+    Statement::Refuse(plain(text), span)
 }
 
 fn kind_of(statement: &Stmt) -> &'static str {

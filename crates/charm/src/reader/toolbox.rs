@@ -8,7 +8,7 @@ use super::vectors::Vector;
 use super::walks::{Part, Walk};
 use super::{Reader, not_understood};
 use crate::program::{Op, Term};
-use crate::summary::plain;
+use crate::quoting::plain;
 
 /// The arguments of a function with these parameters, each of which may be left out.
 fn by_name<'a, const N: usize>(

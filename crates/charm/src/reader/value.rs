@@ -11,6 +11,7 @@ use super::vectors::Vector;
 use super::walks::Walk;
 use crate::linear::Linear;
 use crate::program::{Op, Term};
+use crate::quoting::plain;
 
 #[derive(Clone)]
 pub(super) enum Value<'a> {
@@ -101,13 +102,13 @@ impl Key {
     /// The name for the member of `parent` under this key.
     pub(super) fn wish(&self, parent: &str) -> String {
         match self {
-            Self::Number(number) => crate::summary::plain(&format!("{parent}{number}")),
-            Self::Text(text) => crate::summary::plain(text),
+            Self::Number(number) => plain(&format!("{parent}{number}")),
+            Self::Text(text) => plain(text),
         }
     }
 
     pub(super) fn path(&self, parent: &str) -> String {
-        crate::summary::plain(&match self {
+        plain(&match self {
             Self::Number(number) => format!("{parent}[{number}]"),
             Self::Text(_) => format!("{parent}['{}']", self.wish("")),
         })

@@ -8,7 +8,7 @@ use sigsieve_sdl::{Diagnostic, Result, Span};
 use super::value::Value;
 use super::{Reader, library, refuse};
 use crate::program::{Kind, Op, Stage, Statement, Term, Var};
-use crate::summary::plain;
+use crate::quoting::plain;
 
 pub(super) const MODULE: usize = 0;
 

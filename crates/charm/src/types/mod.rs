@@ -12,6 +12,7 @@ use sigsieve_sdl::{Diagnostic, Result, Type};
 use crate::limits::Budget;
 use crate::names::Names;
 use crate::program::{Function, Kind, Op, Program, Stage, Statement, Term, Var, each_statement};
+use crate::quoting::unknown_name;
 use crate::{Fault, Options};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -184,7 +185,7 @@ fn stated(program: &Program, names: &Names, options: &Options) -> Result<Vec<(Va
         let found = shared.iter().find(|&&variable| names[variable] == **name);
         found.map(|&variable| (variable, ty)).ok_or_else(|| {
             let known = shared.iter().map(|&variable| &names[variable]);
-            crate::summary::unknown_name("--type", name, known)
+            unknown_name("--type", name, known)
         })
     };
     options.types.iter().map(find).collect()

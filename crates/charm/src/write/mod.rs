@@ -6,7 +6,7 @@ use sigsieve_sdl::{Span, Type};
 
 use crate::names::identifier;
 use crate::program::{Function, Op, Ring, Stage, Statement, Var};
-use crate::summary::plain;
+use crate::quoting::plain;
 use crate::{Role, Scheme};
 
 struct Writer<'a> {
