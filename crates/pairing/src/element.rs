@@ -18,13 +18,16 @@ impl<T: Plain> Drop for Wiped<T> {
     }
 }
 
-/// Nothing outside this crate can name it, or make a [`Secret`] to call it with.
+/// Nothing outside this crate can name it, or make the [`Inside`] or the [`Secret`] to call it with.
 pub trait Sealed: Sized {
     #[doc(hidden)]
-    fn is_same(&self, other: &Self) -> Secret;
+    fn is_same(&self, other: &Self, _: Inside) -> Secret;
     #[doc(hidden)]
     fn choose(choice: Secret, then: &Self, otherwise: &Self) -> Self;
 }
+
+/// Shows that a call comes from this crate.
+pub struct Inside;
 
 /// A condition that no branch may depend on.
 pub struct Secret(pub(crate) Choice);
@@ -86,7 +89,7 @@ pub trait Group: Element + Mul<Output = Self> + Div<Output = Self> {
 
 /// `then` if `left` equals `right`, and else `otherwise`, in constant time.
 pub fn if_same<A: Element, B: Element>(left: &A, right: &A, then: &B, otherwise: &B) -> B {
-    B::choose(left.is_same(right), then, otherwise)
+    B::choose(left.is_same(right, Inside), then, otherwise)
 }
 
 /// Why bytes are no [`Element`].

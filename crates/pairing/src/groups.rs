@@ -6,7 +6,7 @@ use std::sync::Arc;
 use sigsieve_arith::bls12_381::{self as curve, Codec, Fp12, Plain, Reference};
 use sigsieve_arith::{Group as _, Subgroup};
 
-use crate::element::{Sealed, Secret, either};
+use crate::element::{Inside, Sealed, Secret, either};
 use crate::product::{Kind, Product};
 use crate::{DecodeError, Element, Group, Zr, operator};
 
@@ -68,7 +68,7 @@ macro_rules! group {
 
         impl Sealed for $group {
             /// The quotient of two sides takes one final exponentiation, or one multi-exponentiation.
-            fn is_same(&self, other: &Self) -> Secret {
+            fn is_same(&self, other: &Self, _: Inside) -> Secret {
                 Secret((self / other).0.value().is_same(&curve::$group::IDENTITY))
             }
 
@@ -95,7 +95,7 @@ macro_rules! group {
 
         impl PartialEq for $group {
             fn eq(&self, other: &Self) -> bool {
-                self.is_same(other).0.into()
+                self.is_same(other, Inside).0.into()
             }
         }
 

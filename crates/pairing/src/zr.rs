@@ -8,7 +8,7 @@ use std::sync::Arc;
 use sigsieve_arith::bls12_381::{Plain, Scalar, Tag};
 use zeroize::Zeroizing;
 
-use crate::element::{Sealed, Secret, Wiped, either};
+use crate::element::{Inside, Sealed, Secret, Wiped, either};
 use crate::{DecodeError, Element, operator, scalars};
 
 /// A chunk of this many bits is always below the order.
@@ -98,7 +98,7 @@ impl Element for Zr {
 }
 
 impl Sealed for Zr {
-    fn is_same(&self, other: &Self) -> Secret {
+    fn is_same(&self, other: &Self, _: Inside) -> Secret {
         Secret(self.0.0.is_same(&other.0.0))
     }
 
@@ -153,7 +153,7 @@ impl Default for Zr {
 
 impl PartialEq for Zr {
     fn eq(&self, other: &Self) -> bool {
-        self.is_same(other).0.into()
+        self.is_same(other, Inside).0.into()
     }
 }
 
