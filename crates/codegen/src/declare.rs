@@ -24,9 +24,7 @@ pub(crate) fn read_in(block: &[Statement]) -> Variables {
 
 fn mentioned_in(block: &[Statement]) -> Variables {
     let mut mentioned = read_in(block);
-    each_statement(block, &mut |statement| {
-        mentioned.extend(statement.target().map(|target| target.0))
-    });
+    each_statement(block, &mut |statement| mentioned.extend(statement.target()));
     mentioned
 }
 

@@ -5,6 +5,14 @@ use std::fmt;
 use sigsieve_sdl::Type;
 pub(crate) use sigsieve_sdl::syntax::{Comparison, Fold};
 
+/// Each generated structure, with what it is.
+pub(crate) const STRUCTURES: [(&str, &str); 4] = [
+    ("Key", "The elements of a public key."),
+    ("Inputs", "All that the verifier reads of one record."),
+    ("Shared", "What the signatures of one batch have in common."),
+    ("Terms", "One signature's share of each product and sum over the batch."),
+];
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Ty {
     /// That of `None`, and of the members of a list that has none yet.
@@ -300,11 +308,10 @@ impl Statement {
         }
     }
 
-    /// The variable that it changes, and whether only a part of that.
-    pub(crate) fn target(&self) -> Option<(usize, bool)> {
+    /// The variable that it changes.
+    pub(crate) fn target(&self) -> Option<usize> {
         match self {
-            Self::Assign { variable, indices, .. } => Some((*variable, !indices.is_empty())),
-            Self::Append(variable, _) => Some((*variable, true)),
+            Self::Assign { variable, .. } | Self::Append(variable, _) => Some(*variable),
             _ => None,
         }
     }

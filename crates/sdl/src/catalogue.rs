@@ -30,3 +30,8 @@ pub fn description(place: usize) -> Description {
     let (name, text) = FILES[place];
     Description::read(Source::new(name, text)).expect("the tests compile every file")
 }
+
+/// The one input that its records have in their context, if any. This does not compile the file.
+pub fn context(place: usize) -> Option<&'static str> {
+    FILES[place].1.lines().find_map(|line| line.strip_prefix("context := "))
+}

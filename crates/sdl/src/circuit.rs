@@ -55,11 +55,11 @@ pub struct Facts {
     /// Whether it depends on any input, or on chance.
     pub has_input: bool,
     /// Whether it depends on a weight.
-    pub is_weighted: bool,
+    pub(crate) is_weighted: bool,
     /// Whether it depends on a pairing.
-    pub has_pairing: bool,
+    pub(crate) has_pairing: bool,
     /// Whether it is a condition that computes group elements in order to compare them.
-    pub has_equation: bool,
+    pub(crate) has_equation: bool,
     /// A bound on the bits of a number's magnitude, or on the parts of a `Str`.
     pub size: u32,
 }
@@ -102,7 +102,7 @@ impl Circuit {
     }
 
     /// The same, without looking inside the nodes that are not `open`.
-    pub fn reachable_through(
+    pub(crate) fn reachable_through(
         &self,
         roots: impl IntoIterator<Item = Id>,
         open: impl Fn(Id) -> bool,

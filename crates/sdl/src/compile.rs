@@ -118,9 +118,7 @@ impl Compiled {
 }
 
 /// Checks a certificate's steps, and that it starts from what its sources say.
-pub fn check_certificate(
-    certificate: &Certificate,
-) -> std::result::Result<Vec<Description>, String> {
+pub fn check_certificate(certificate: &Certificate) -> std::result::Result<(), String> {
     sigsieve_checker::check(certificate).map_err(|flaw| flaw.to_string())?;
     let unreadable =
         |error: Diagnostic| format!("its source does not compile: {}", error.message());
@@ -133,5 +131,5 @@ pub fn check_certificate(
     if certificate::statement(&unrolled) != certificate.statement {
         return Err("it proves something else than what its source says".into());
     }
-    Ok(schemes)
+    Ok(())
 }

@@ -23,15 +23,17 @@ mod op;
 mod optimise;
 mod placement;
 mod remarks;
+mod source;
 pub mod syntax;
+mod tally;
 mod unroll;
 
 pub use circuit::{Circuit, Facts, Id, Name, Node, WEIGHT_BITS};
 pub use compile::{Compiled, USUAL_BATCH_SIZE, Verifier, check_certificate};
 pub use conditions::{Condition, Conditions};
-pub use cost::{Costs, GroupCosts, GroupOperations, Operations, Tally};
+pub use cost::{Costs, GroupCosts};
 pub use description::{Description, Settings, Size};
-pub use diagnostic::{Diagnostic, Origin, Result, Severity, Source, Span};
+pub use diagnostic::{Diagnostic, Result, Severity};
 pub use machine::{Domain, Finished, Indices, Stop, Value, Variables, apply};
 pub use op::{Op, Type};
 pub use optimise::{
@@ -39,4 +41,6 @@ pub use optimise::{
 };
 pub use remarks::disagreement;
 pub use sigsieve_checker::Certificate;
+pub use source::{Origin, Source, Span};
+pub use tally::{GroupOperations, Operations, Tally};
 pub use unroll::{Input, Place, Sharing, Unrolled};

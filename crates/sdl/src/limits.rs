@@ -9,11 +9,11 @@ pub const TERMS: usize = 1_000_000;
 /// The bits of an `Int`, apart from its sign.
 pub const INTEGER_BITS: u32 = 126;
 /// The bytes of a name, or of a text in quotes.
-pub const WORD_BYTES: usize = 1024;
+pub(crate) const WORD_BYTES: usize = 1024;
 /// The parts of all byte strings that a verifier puts together.
-pub const JOINED_PARTS: usize = 131_072;
+pub(crate) const JOINED_PARTS: usize = 131_072;
 /// The bytes of a domain separation tag.
-pub const TAG_BYTES: usize = 200;
+pub(crate) const TAG_BYTES: usize = 200;
 
 /// Runs one level of a recursion. Unoptimised, the deepest that is allowed outgrows a thread's stack.
 pub fn with_stack<T>(level: impl FnOnce() -> T) -> T {

@@ -1,15 +1,14 @@
 //! What is done with one signature alone.
 
-use sigsieve_sdl::Result;
 use sigsieve_sdl::syntax::{Comparison, Expr, Statement};
+use sigsieve_sdl::{Result, Span};
 
 use super::build::{both, bound, call, compare, element, integer, name, walk};
 use super::{INPUTS, Label, Writer};
 use crate::layout::Input;
 
 fn reject_unless(condition: Expr) -> Vec<Statement> {
-    let fails = compare(condition, Comparison::Equal, name("False"));
-    vec![Statement::If(fails, vec![Statement::Output(name("False"))], Vec::new())]
+    vec![Statement::reject_unless(condition, Span::default())]
 }
 
 impl Writer<'_, '_> {

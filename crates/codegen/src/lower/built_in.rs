@@ -1,6 +1,5 @@
 //! Calls: of the file's functions, and of SDL's own.
 
-use sigsieve_sdl::emit::default_tag;
 use sigsieve_sdl::{Result, Span, Type, syntax};
 
 use super::operators::encoded;
@@ -210,7 +209,7 @@ impl Pass<'_, '_> {
     }
 
     fn tag(&self, given: &[syntax::Expr]) -> Result<Expr> {
-        let tag = given.first().map_or_else(|| Ok(default_tag(self.unit.scheme)), text)?;
+        let tag = given.first().map_or_else(|| Ok(self.unit.scheme.default_tag()), text)?;
         Ok(Expr::new(Ty::STR, Kind::Text(tag)))
     }
 

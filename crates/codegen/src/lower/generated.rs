@@ -6,7 +6,7 @@ use super::Pass;
 use super::operators::encoded;
 use super::statements::{text, tuple};
 use super::variables::convert;
-use crate::tree::{Callee, Expr, Kind, Ty};
+use crate::tree::{Callee, Expr, Kind, STRUCTURES, Ty};
 
 const READER: Ty = Ty::Named("Reader");
 
@@ -32,9 +32,6 @@ const SUPPORT: [(Callee, Ty); 19] = [
     (Callee::Checked("finish"), Ty::NOTHING),
     (Callee::Support("report"), Ty::Named("Report")),
 ];
-
-/// Those that `make` can define.
-const STRUCTURES: [&str; 4] = ["Key", "Inputs", "Shared", "Terms"];
 
 impl Pass<'_, '_> {
     pub(super) fn generated(
@@ -78,12 +75,9 @@ impl Pass<'_, '_> {
 
     /// A structure with these values. If they are variables, they also define `Shared` and `Terms`.
     fn make(&mut self, structure: &str, fields: &[syntax::Expr], span: Span) -> Result<Expr> {
-        let place = STRUCTURES
-            .iter()
-            .position(|known| *known == structure)
-            .expect("the glue makes no other");
-        let (structure, values) = (STRUCTURES[place], self.all(fields)?);
-        if place >= 2 {
+        let known = STRUCTURES.into_iter().find(|known| known.0 == structure);
+        let ((structure, _), values) = (known.expect("the glue makes no other"), self.all(fields)?);
+        if matches!(structure, "Shared" | "Terms") {
             let names =
                 fields.iter().map(|field| field.as_word().expect("it is a variable").to_owned());
             self.unit.structures.insert(

@@ -90,11 +90,7 @@ impl<'a> Body<'a> {
         };
         let names: Vec<_> = function.variables.iter().enumerate().map(name).collect();
         let mut outputs = Vec::new();
-        if language == Cpp
-            && function.is_exported
-            && function.purpose.is_none()
-            && function.output != Ty::BOOL
-        {
+        if language == Cpp && is_void(function) {
             let types = if let Ty::Tuple(members) = &function.output {
                 members
             } else {
@@ -352,7 +348,7 @@ impl<'a> Body<'a> {
                     self.simple(depth, "return ", &text)
                 }
             }
-            Cpp if self.is_void() => {
+            Cpp if is_void(self.function) => {
                 let names: Vec<_> = self.outputs.iter().map(|output| &*output.0).collect();
                 let target = if matches!(value.ty, Ty::Tuple(_)) {
                     format!("std::tie({})", names.join(", "))
@@ -367,13 +363,11 @@ impl<'a> Body<'a> {
             _ => self.simple(depth, "return ", &text),
         }
     }
+}
 
-    /// In C++, whether its output goes to parameters.
-    pub(super) fn is_void(&self) -> bool {
-        self.function.is_exported
-            && self.function.purpose.is_none()
-            && self.function.output != Ty::BOOL
-    }
+/// In C++, whether a function's output goes to parameters.
+pub(super) fn is_void(function: &Function) -> bool {
+    function.is_exported && function.purpose.is_none() && function.output != Ty::BOOL
 }
 
 /// Those of a tuple or a structure, or else the value itself.

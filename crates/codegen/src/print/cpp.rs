@@ -1,10 +1,10 @@
 //! A class in AutoBatch's manner: named after the scheme, with outputs as trailing references.
 
-use super::body::Body;
+use super::body::{Body, is_void};
 use super::expressions::is_copy;
-use super::{Module, STRUCTURES, comment, wrap};
+use super::{Module, comment, wrap};
 use crate::Language::Cpp;
-use crate::tree::{Function, Ty};
+use crate::tree::{Function, STRUCTURES, Ty};
 
 const SUPPORT: &str = "sigsieve_support.hpp";
 
@@ -29,7 +29,7 @@ fn signature(body: &Body<'_>, is_definition: bool) -> (String, String) {
     let outputs = body.outputs.iter().map(|(name, ty)| format!("{}& {name}", Cpp.ty(ty)));
     let parameters: Vec<_> = body.parameters().map(parameter).chain(outputs).collect();
     (
-        if body.is_void() { "void".into() } else { Cpp.ty(&body.function.output) },
+        if is_void(body.function) { "void".into() } else { Cpp.ty(&body.function.output) },
         format!("({})", parameters.join(", ")),
     )
 }

@@ -81,3 +81,15 @@ pub(super) fn plain(text: &str) -> String {
         })
         .collect()
 }
+
+/// A basic string of TOML.
+pub(super) fn toml(text: &str) -> String {
+    let escaped = |sign: char| {
+        if sign.is_control() || "\"\\".contains(sign) {
+            format!("\\u{:04x}", sign as u32)
+        } else {
+            sign.into()
+        }
+    };
+    format!("\"{}\"", text.chars().map(escaped).collect::<String>())
+}

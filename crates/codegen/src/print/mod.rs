@@ -19,14 +19,6 @@ use crate::names::{Names, identifier};
 use crate::tree::{Function, Ty};
 use literals::plain;
 
-/// Each generated structure, with what it is.
-const STRUCTURES: [(&str, &str); 4] = [
-    ("Key", "The elements of a public key."),
-    ("Inputs", "All that the verifier reads of one record."),
-    ("Shared", "What the signatures of one batch have in common."),
-    ("Terms", "One signature's share of each product and sum over the batch."),
-];
-
 /// All that is printed, with its names.
 pub(crate) struct Module<'a> {
     unit: &'a Unit<'a>,

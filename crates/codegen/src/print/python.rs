@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::body::Body;
-use super::rust::toml;
-use super::{Module, STRUCTURES, comment, wrap};
+use super::literals::toml;
+use super::{Module, comment, wrap};
 use crate::Language::Python;
-use crate::tree::Function;
+use crate::tree::{Function, STRUCTURES};
 
 /// The support code is a module of the package. These are the names that each import can supply.
 const IMPORTS: [(&str, &str); 5] = [

@@ -2,9 +2,10 @@
 
 use super::body::Body;
 use super::expressions::is_copy;
-use super::{Module, STRUCTURES, comment, wrap};
+use super::literals::toml;
+use super::{Module, comment, wrap};
 use crate::Language::Rust;
-use crate::tree::{Function, Ty};
+use crate::tree::{Function, STRUCTURES, Ty};
 
 const TOP: &str = "
 // The names are the scheme's, and so is the shape of its functions.
@@ -17,18 +18,6 @@ use std::collections::HashMap;
 
 use support::*;
 ";
-
-/// A basic string of TOML.
-pub(super) fn toml(text: &str) -> String {
-    let escaped = |sign: char| {
-        if sign.is_control() || "\"\\".contains(sign) {
-            format!("\\u{:04x}", sign as u32)
-        } else {
-            sign.into()
-        }
-    };
-    format!("\"{}\"", text.chars().map(escaped).collect::<String>())
-}
 
 impl Module<'_> {
     pub(super) fn rust(&self) -> Vec<(String, String)> {

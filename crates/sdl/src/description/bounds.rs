@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::{Description, GENERATED};
+use super::Description;
 use crate::limits::{NESTING, TERMS, with_stack};
-use crate::syntax::{Expr, Kind, Range, Statement};
+use crate::syntax::{Expr, Function, Kind, Range, Statement};
 use crate::{Diagnostic, Result, Span};
 
 /// Counts the statements that run, as far as the bounds of loops are parameters.
@@ -17,9 +17,9 @@ struct Counter<'a> {
 
 pub(super) fn check(description: &Description) -> Result<()> {
     let mut counter = Counter { description, counts: HashMap::new(), depth: 0 };
-    let mut own =
-        description.functions.iter().filter(|(name, _)| !GENERATED.contains(&name.as_str()));
-    own.try_for_each(|(name, function)| counter.function(name, function.name.span).map(drop))
+    description
+        .own_functions()
+        .try_for_each(|Function { name, .. }| counter.function(&name.text, name.span).map(drop))
 }
 
 impl<'a> Counter<'a> {

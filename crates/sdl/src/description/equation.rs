@@ -7,11 +7,12 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
+use super::mathematics::read_as_mathematics;
 use super::{Description, GENERATED, Role};
 use crate::machine::is_built_in;
 use crate::syntax::{
-    Comparison, Expr, Fold, Function, Kind, Statement, Word, each_expression, each_expression_mut,
-    each_statement, each_statement_mut,
+    Expr, Fold, Function, Kind, Statement, Word, each_expression, each_statement,
+    each_statement_mut,
 };
 use crate::{Diagnostic, Result, Span, Type, limits};
 
@@ -105,9 +106,7 @@ pub(super) fn add_verifier(
 
     let name = Word { text: "verify".into(), span };
     if let Some(verify) = description.functions.get("verify") {
-        let unpacking =
-            verify.body.iter().filter(|statement| matches!(statement, Statement::Expand(..)));
-        body.splice(..0, unpacking.cloned());
+        body.splice(..0, unpackings(verify));
         description.hint = Some(Function { name, parameters: verify.parameters.clone(), body });
     } else {
         let parameters = inputs.into_iter().map(|(text, span)| Word { text, span }).collect();
@@ -146,13 +145,14 @@ fn add_checks(description: &mut Description, conditions: &[Statement]) {
             "`func:verify` leaves this check out, so it is run before that",
         ));
         checks.iter_mut().for_each(reject_unless);
-        let unpacking = verify
-            .body
-            .iter()
-            .filter(|statement| matches!(statement, Statement::Expand(..)))
-            .cloned();
-        verify.body.splice(..0, unpacking.chain(checks).collect::<Vec<_>>());
+        let start = [unpackings(verify), checks].concat();
+        verify.body.splice(..0, start);
     }
+}
+
+fn unpackings(function: &Function) -> Vec<Statement> {
+    let is_one = |statement: &&Statement| matches!(statement, Statement::Expand(..));
+    function.body.iter().filter(is_one).cloned().collect()
 }
 
 fn called_name(call: &Expr) -> Option<String> {
@@ -186,13 +186,7 @@ fn reject_unless(statement: &mut Statement) {
     if let Statement::Assign(target, condition) = statement
         && is_condition(target)
     {
-        let no = Expr::name("False", target.span);
-        let fails = Kind::Compare(Comparison::Equal, Box::new([condition.clone(), no.clone()]));
-        *statement = Statement::If(
-            Expr { kind: fails, span: condition.span },
-            vec![Statement::Output(no)],
-            Vec::new(),
-        );
+        *statement = Statement::reject_unless(condition.clone(), target.span);
     }
 }
 
@@ -259,72 +253,4 @@ fn has_no_value(description: &Description, value: &Expr) -> bool {
         found |= matches!(&part.kind, Kind::Call(name, _) if !is_built_in(name) && !description.has(name))
     });
     found
-}
-
-/// The habits of files without functions: `h_z` is this signature's `h`, a product from 1 to `n`
-/// has `n` factors, and a definition of a vector is one of each of its elements.
-fn read_as_mathematics(
-    definitions: &mut [Statement],
-    conditions: &mut [Statement],
-    remarks: &mut Vec<Diagnostic>,
-) -> Result<()> {
-    each_expression_mut(definitions, &mut |expression| {
-        if let Kind::Name(name, _) = &mut expression.kind {
-            name.truncate(name.strip_suffix("_z").map_or(name.len(), str::len));
-        }
-    });
-    let mut include_end = |expression: &mut Expr| {
-        if let Kind::Fold(Fold::Product | Fold::Sum, range, _) = &mut expression.kind
-            && let Kind::Integer(1) = range.start.kind
-        {
-            let span = range.start.span.to(range.end.span);
-            remarks.push(Diagnostic::note(
-                span,
-                "the file has no functions, so this range includes its end",
-            ));
-            range.end.kind =
-                Kind::Sum(vec![(false, range.end.clone()), (false, range.start.clone())]);
-        }
-    };
-    each_expression_mut(definitions, &mut include_end);
-    each_expression_mut(conditions, &mut include_end);
-
-    let mut vectors = HashSet::new();
-    each_expression(conditions, &mut |expression| {
-        vectors.extend(
-            expression
-                .as_name()
-                .filter(|(_, indices)| !indices.is_empty())
-                .map(|(name, _)| name.to_owned()),
-        )
-    });
-    let elementwise = definitions.iter().filter_map(|definition| match definition {
-        Statement::Assign(target, value) if value.arguments_of("H").is_some() => {
-            Some((target.as_word()?, value))
-        }
-        _ => None,
-    });
-    let (elementwise, mut copied): (HashMap<_, _>, _) = (elementwise.collect(), 0);
-    each_expression_mut(conditions, &mut |expression| {
-        let Some((name, indices @ [_, ..])) = expression.as_name() else { return };
-        let Some(mut element) =
-            elementwise.get(name).filter(|_| copied <= limits::TERMS).copied().cloned()
-        else {
-            return;
-        };
-        element.walk_mut(&mut |part| {
-            copied += indices.len();
-            match &mut part.kind {
-                Kind::Name(name, own)
-                    if own.is_empty() && vectors.contains(name) && copied <= limits::TERMS =>
-                {
-                    indices.iter().for_each(|index| index.walk(&mut |_| copied += 1));
-                    *own = indices.into();
-                }
-                _ => {}
-            }
-        });
-        *expression = element;
-    });
-    if copied > limits::TERMS { Err(Diagnostic::too_many_terms(Span::default())) } else { Ok(()) }
 }

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod equation;
+mod mathematics;
 mod statements;
 mod typing;
 
@@ -180,6 +181,16 @@ impl Description {
     /// The type of a variable, or of its elements if it is a list.
     pub fn type_of(&self, variable: &str) -> Option<Type> {
         self.typing.global(self, variable)
+    }
+
+    /// Whether a record has a list of keys, whose length is the [`size`](Self::size).
+    pub fn lists_keys(&self) -> bool {
+        self.size.as_ref().is_some_and(|size| size.list == "keys")
+    }
+
+    /// The tag of a hash that states none. It may have a quote, which no text of SDL can.
+    pub fn default_tag(&self) -> String {
+        format!("SIGSIEVE-V1-SDL-{}", self.name)
     }
 
     /// Whether a variable is declared as a list whose length is the [`size`](Self::size).

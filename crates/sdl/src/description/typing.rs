@@ -5,7 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Description, GENERATED};
+use super::Description;
 use crate::syntax::{Expr, Fold, Function, Kind, Statement, each_statement};
 use crate::{Diagnostic, Span, Type};
 
@@ -35,10 +35,9 @@ struct Pass<'a> {
 impl Typing {
     pub(super) fn infer(description: &Description) -> (Self, Vec<Diagnostic>) {
         let (mut typing, mut faults) = (Self::default(), Vec::new());
-        let functions =
-            || description.functions.iter().filter(|(name, _)| !GENERATED.contains(&name.as_str()));
+
         for pass in 1..=PASSES {
-            for (name, function) in functions() {
+            for function in description.own_functions() {
                 let found = Pass {
                     description,
                     typing: &mut typing,
@@ -46,7 +45,7 @@ impl Typing {
                     faults: Vec::new(),
                 }
                 .run(function);
-                if pass == PASSES && name != "verify" && !description.is_symmetric {
+                if pass == PASSES && function.name.text != "verify" && !description.is_symmetric {
                     faults.extend(found);
                 }
             }

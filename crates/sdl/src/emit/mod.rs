@@ -12,7 +12,7 @@ mod proof;
 mod roll;
 mod variables;
 
-pub use batched::{Parameter, Pieces, default_tag};
+pub use batched::{Parameter, Pieces};
 
 use crate::{Compiled, Result};
 

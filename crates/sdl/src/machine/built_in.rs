@@ -171,7 +171,7 @@ impl<'a, D: Domain> Machine<'a, '_, D> {
     #[inline(never)]
     fn hash(&mut self, input: &'a Expr, ty: Type, tag: Option<&Expr>, span: Span) -> Run<Val<D>> {
         let tag = match tag {
-            None => format!("SIGSIEVE-V1-SDL-{}", self.description.name).into(),
+            None => self.description.default_tag().into(),
             Some(Expr { kind: Kind::Text(tag), .. })
                 if (1..=limits::TAG_BYTES).contains(&tag.len()) =>
             {

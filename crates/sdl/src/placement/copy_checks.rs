@@ -110,8 +110,7 @@ impl Checks<'_, '_> {
         let new: Vec<_> = new.map(|(word, node)| self.with_twin(&word.text, *node)).collect();
         let variables = own.iter().copied().chain(inputs.iter().map(|(word, _)| &*word.text));
         self.variables = variables.map(String::from).collect();
-        self.is_of_each_key =
-            name == "keycheck" && scheme.size.as_ref().is_some_and(|size| size.list == "keys");
+        self.is_of_each_key = name == "keycheck" && scheme.lists_keys();
         for &(word, node) in inputs {
             self.value(&word.text, node, word.span, 0)?;
         }

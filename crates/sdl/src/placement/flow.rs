@@ -9,7 +9,7 @@ use super::declarations::Declaration;
 use super::graph::{Pin, Reason};
 use super::marks::{Mark, Site};
 use super::shapes::{Node, Shapes, Unifier};
-use crate::description::{GENERATED, Role};
+use crate::description::Role;
 use crate::syntax::{
     Expr, File, Fold, Function, Kind, Statement, Word, each_expression, each_statement,
 };
@@ -76,8 +76,7 @@ struct Walk<'a> {
 
 impl<'a> Flow<'a> {
     pub(super) fn of(scheme: &'a Description, file: &'a File) -> (Self, Shapes) {
-        let mut functions: Vec<_> = scheme.functions.values().chain(&scheme.hint).collect();
-        functions.retain(|function| !GENERATED.contains(&&*function.name.text));
+        let mut functions: Vec<_> = scheme.own_functions().chain(&scheme.hint).collect();
         functions.sort_by_key(|function| function.name.text != "verify");
         let mut walk = Walk::new(scheme, &functions);
         let written: HashSet<_> = file.functions.iter().map(|own| own.name.span.start).collect();
@@ -429,7 +428,7 @@ impl<'a> Walk<'a> {
         let Some(ty) = source_group(group) else { return };
         let tag = match tag {
             Some(Expr { kind: Kind::Text(tag), .. }) => tag.clone(),
-            _ => format!("SIGSIEVE-V1-SDL-{}", self.scheme.name),
+            _ => self.scheme.default_tag(),
         };
         let (hash, _) = *self.flow.hashes.entry((tag, ty)).or_insert((self.unifier.fresh(), span));
         self.label(group, ty, hash);

@@ -145,7 +145,7 @@ impl Expr {
     }
 
     /// The arguments, if this is a call of `function`.
-    pub fn arguments_of(&self, function: &str) -> Option<&[Self]> {
+    pub(crate) fn arguments_of(&self, function: &str) -> Option<&[Self]> {
         match &self.kind {
             Kind::Call(name, arguments) if name == function => Some(arguments),
             _ => None,
@@ -155,6 +155,15 @@ impl Expr {
     /// The members of a `list{...}`, or else this alone.
     pub fn members(&self) -> &[Self] {
         self.arguments_of("list").unwrap_or(std::slice::from_ref(self))
+    }
+}
+
+impl Statement {
+    /// Gives out `False` unless the condition holds. `span` is the place of that output.
+    pub fn reject_unless(condition: Expr, span: Span) -> Self {
+        let (no, place) = (Expr::name("False", span), condition.span);
+        let fails = Kind::Compare(Comparison::Equal, Box::new([condition, no.clone()]));
+        Self::If(Expr { kind: fails, span: place }, vec![Self::Output(no)], Vec::new())
     }
 }
 

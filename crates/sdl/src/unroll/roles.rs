@@ -1,8 +1,9 @@
 //! An input's role, and so where a record holds it.
 
+use std::collections::{HashMap, HashSet};
+
 use crate::description::Role;
 use crate::{Description, Type};
-use std::collections::{HashMap, HashSet};
 
 /// Where a record holds an input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

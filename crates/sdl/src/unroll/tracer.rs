@@ -26,13 +26,12 @@ impl<'a> Tracer<'a> {
         sharing: Sharing,
         of_record: bool,
     ) -> Self {
-        let lists_keys = of_record && scheme.size.as_ref().is_some_and(|size| size.list == "keys");
         Self {
             unrolled,
             scheme,
             size,
             sharing,
-            lists_keys,
+            lists_keys: of_record && scheme.lists_keys(),
             slots: Slots::default(),
             place: Span::default(),
             joined_parts: 0,

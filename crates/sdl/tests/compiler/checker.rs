@@ -16,7 +16,7 @@ fn certificate(text: &str) -> Certificate {
 fn assert_rejected(text: &str, flaw: &str, tamper: impl FnOnce(&mut Certificate)) {
     let mut certificate = certificate(text);
     tamper(&mut certificate);
-    let found = check_certificate(&certificate).map(drop).unwrap_err();
+    let found = check_certificate(&certificate).unwrap_err();
     assert!(found.contains(flaw), "{found}");
 }
 

@@ -1,6 +1,6 @@
 //! The pairings of a batch, against figure 5 of the AutoBatch paper and the schemes' own sources.
 
-use sigsieve_sdl::{Compiled, Minimize, catalogue, check_certificate};
+use sigsieve_sdl::{Compiled, Costs, Goal, GroupCosts, Minimize, catalogue, check_certificate};
 
 use crate::{built_in, goal, read};
 
@@ -80,6 +80,15 @@ fn every_scheme_of_the_catalogue_reaches_its_count() {
         ("hw-vrf", bits + 2),
     ];
     assert_eq!(catalogue::FILES.map(|(name, text)| (name, pairings(&[text], LARGE))), expected);
+}
+
+#[test]
+fn a_saving_that_no_batch_is_large_enough_for_gives_no_crossover() {
+    let free = GroupCosts { product: 0.0, power: 0.0, term: 0.0, hash: 0.0, membership: 0.0 };
+    let dear = GroupCosts { power: 1e6, ..free };
+    let costs = Costs { pairing: 1e-300, final_exponentiation: 0.0, g1: free, g2: dear, gt: dear };
+    let goal = Goal { costs, ..goal(Minimize::Time, u32::MAX) };
+    assert_eq!(Compiled::new(vec![read(built_in("chp"))], goal).unwrap().crossover(), None);
 }
 
 #[test]

@@ -42,7 +42,7 @@ pub fn signed(compiled: &Compiled, serial: usize) -> Record {
         ("period".into(), Value::Int(7)),
     ]);
     call(scheme, "setup", None, 1, &mut record);
-    if scheme.size.as_ref().is_some_and(|size| size.list == "keys") {
+    if scheme.lists_keys() {
         return signed_by_many(scheme, serial, record);
     }
     let has_one_key = (unrolled.inputs.iter())

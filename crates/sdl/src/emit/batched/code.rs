@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use super::names::Names;
 use crate::emit::formula::{Digits, Formula, Head, Index, Scope};
+use crate::emit::outline::Outline;
 use crate::emit::variables::{Origin, Variables};
-use crate::{Op, Type};
+use crate::{Description, Op, Type, WEIGHT_BITS};
 
 /// Lines of SDL, without their ends.
 pub(super) type Lines = Vec<String>;
@@ -29,7 +30,7 @@ pub(super) fn repeat(range: &str, body: Lines) -> Lines {
 }
 
 pub(super) struct Coder<'a> {
-    pub(super) variables: &'a Variables,
+    variables: &'a Variables,
     /// By the variable's number.
     pub(super) locals: Vec<String>,
     /// The counter of the signatures.
@@ -39,13 +40,44 @@ pub(super) struct Coder<'a> {
     /// What it runs over in a product over the batch.
     pub(super) range: String,
     /// The tag that is left out where a hash has it.
-    pub(super) default_tag: String,
-    pub(super) names: Names,
-    pub(super) counters: Vec<String>,
-    pub(super) scope: Scope,
+    default_tag: String,
+    names: Names,
+    counters: Vec<String>,
+    scope: Scope,
 }
 
-impl Coder<'_> {
+impl<'a> Coder<'a> {
+    /// A product over the batch goes from `start` to `end`.
+    pub(super) fn new(
+        scheme: &Description,
+        variables: &'a Variables,
+        locals: Vec<String>,
+        mut names: Names,
+        [start, end]: [&str; 2],
+    ) -> Self {
+        let signature = names.counter("z");
+        Self {
+            variables,
+            locals,
+            range: format!("{signature} := {start}, {end}"),
+            signature,
+            is_of_one_signature: false,
+            default_tag: scheme.default_tag(),
+            names,
+            counters: Vec::new(),
+            scope: Scope::default(),
+        }
+    }
+
+    /// Draws a signature's weights, and computes the values that are its own.
+    pub(super) fn of_signature(&mut self, outline: &Outline<'_>) -> Lines {
+        let weights = outline.roller.in_order(outline.weights.clone());
+        let draws = self.statements(&weights, &|coder, weight| {
+            vec![format!("{} := SmallExp({WEIGHT_BITS})", coder.expression(weight))]
+        });
+        [draws, self.statements(&outline.definitions(true), &Self::definition)].concat()
+    }
+
     /// The `statement` of each item, within the loops that there are.
     pub(super) fn statements(
         &mut self,

@@ -6,11 +6,11 @@ use std::rc::Rc;
 use super::code::{Coder, Lines, branch, indented, repeat};
 use super::names::{Names, letter};
 use super::parameters::Parameters;
-use super::{default_tag, refusal};
-use crate::emit::formula::{Formula, Head, Scope};
+use super::refusal;
+use crate::emit::formula::{Formula, Head};
 use crate::emit::outline::{Audience, Outline};
 use crate::emit::variables::{Origin, Variables};
-use crate::{Description, Input, Op, Result, Type, Verifier, WEIGHT_BITS};
+use crate::{Description, Input, Op, Result, Type, Verifier};
 
 const MEMBERSHIP: &str = "
 BEGIN :: func:membership
@@ -63,18 +63,7 @@ pub(super) fn write(scheme: &Description, verifier: &Verifier) -> Result<String>
         middle: names.fresh("midSigNum"),
         end: names.fresh("endSigNum"),
     };
-    let signature = names.counter("z");
-    let coder = Coder {
-        variables: &outline.variables,
-        locals,
-        range: format!("{signature} := {}, {}", own.start, own.end),
-        signature,
-        is_of_one_signature: false,
-        default_tag: default_tag(scheme),
-        names,
-        counters: Vec::new(),
-        scope: Scope::default(),
-    };
+    let coder = Coder::new(scheme, &outline.variables, locals, names, [&own.start, &own.end]);
     let mut writer = Writer { verifier, outline: &outline, parameters, own, coder };
     Ok([MEMBERSHIP, &writer.divide_and_conquer(), &writer.batch_verify()].concat())
 }
@@ -219,13 +208,7 @@ impl<'a> Writer<'a> {
             self.verifier.conditions.checks.iter().map(|check| outline.requirement(check, None));
         let checks = checks.chain(presence);
         [
-            coder.statements(
-                &outline.roller.in_order(outline.weights.clone()),
-                &|coder, weight| {
-                    vec![format!("{} := SmallExp({WEIGHT_BITS})", coder.expression(weight))]
-                },
-            ),
-            coder.statements(&outline.definitions(true), &Coder::definition),
+            coder.of_signature(outline),
             coder.statements(&outline.roller.in_any_order(checks.collect()), &|coder, check| {
                 vec![format!("{passed} := {passed} and {}", coder.operand(check))]
             }),

@@ -34,11 +34,6 @@ fn read_back(label: &str, text: &str) -> Result<Description> {
     Description::read(Source::new(label, text)).map_err(|error| refusal(error.message()))
 }
 
-/// That of a hash which states none. It may have a quote, which no text of SDL can.
-pub fn default_tag(scheme: &Description) -> String {
-    format!("SIGSIEVE-V1-SDL-{}", scheme.name)
-}
-
 fn refusal(why: &str) -> Diagnostic {
     refusal_at(Span::default(), why)
 }

@@ -6,12 +6,12 @@ use super::code::{Coder, Lines};
 use super::functions::locals;
 use super::names::Names;
 use super::parameters::{Parameter, Parameters};
-use super::{default_tag, refusal};
-use crate::emit::formula::{Formula, Head, Scope};
+use super::refusal;
+use crate::emit::formula::{Formula, Head};
 use crate::emit::outline::{Audience, Outline};
 use crate::emit::variables::{Origin, element};
 use crate::syntax::{self, Statement};
-use crate::{Description, Op, Result, Type, Verifier, WEIGHT_BITS};
+use crate::{Description, Op, Result, Type, Verifier};
 
 /// Blocks that call built-in functions alone, and `require(condition)`.
 pub struct Pieces {
@@ -50,18 +50,9 @@ fn coder<'a>(
     let mut names = Names::default();
     let parameters = Parameters::of(scheme, &verifier.unrolled, &mut names);
     let locals = locals(&outline.variables, &parameters, &mut names);
-    let (count, signature) = (names.fresh("batchSize"), names.counter("z"));
-    let coder = Coder {
-        variables: &outline.variables,
-        locals,
-        range: format!("{signature} := 0, {count}"),
-        signature,
-        is_of_one_signature: true,
-        default_tag: default_tag(scheme),
-        names,
-        counters: Vec::new(),
-        scope: Scope::default(),
-    };
+    let count = names.fresh("batchSize");
+    let mut coder = Coder::new(scheme, &outline.variables, locals, names, ["0", &count]);
+    coder.is_of_one_signature = true;
     (coder, parameters, count)
 }
 
@@ -71,14 +62,11 @@ impl Pieces {
         let outline = Outline::new(verifier, Audience::Interpreter);
         let (mut coder, parameters, count) = coder(scheme, verifier, &outline);
         let shared = coder.statements(&outline.definitions(false), &Coder::definition);
-        let weights = outline.roller.in_order(outline.weights.clone());
+
         let checks = verifier.conditions.checks.iter();
         let checks = checks.map(|check| outline.requirement(check, None)).collect();
         let each = [
-            coder.statements(&weights, &|coder, weight| {
-                vec![format!("{} := SmallExp({WEIGHT_BITS})", coder.expression(weight))]
-            }),
-            coder.statements(&outline.definitions(true), &Coder::definition),
+            coder.of_signature(&outline),
             coder.statements(&outline.roller.in_any_order(checks), &|coder, check| {
                 vec![format!("require({})", coder.operand(check))]
             }),

@@ -37,7 +37,7 @@ impl Given {
         let mut lengths: Vec<_> =
             declared.filter_map(|length| scheme.constant(length, None)).collect();
         if let Some(size) = &scheme.size
-            && (size.list == "keys" && input.place == Place::Key
+            && (scheme.lists_keys() && input.place == Place::Key
                 || size.list == name && lengths.is_empty())
         {
             lengths.splice(..0, scheme.parameter(&size.parameter, None));

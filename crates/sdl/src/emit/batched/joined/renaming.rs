@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::part::Part;
 use crate::emit::batched::names::Names;
-use crate::emit::batched::{check_calls, default_tag, refusal};
+use crate::emit::batched::{check_calls, refusal};
 use crate::syntax::{Expr, Function, Kind, Statement, each_expression_mut, each_statement_mut};
 use crate::{Compiled, Description, Op, Result};
 
@@ -57,7 +57,7 @@ pub(super) fn parts(compiled: &Compiled, names: &mut Names) -> Result<Vec<Part>>
         let renaming = Renaming {
             variables: owners[number].iter().map(variable).collect(),
             functions: part.functions.keys().map(function).collect(),
-            tag: default_tag(&schemes[number]),
+            tag: schemes[number].default_tag(),
         };
         if renaming.tag.contains('\'') {
             return Err(refusal("a scheme's name has a quote, which the tag of a hash cannot")

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::part::{Part, assigned};
 use crate::Span;
-use crate::syntax::{Comparison, Expr, Function, Kind, Statement, Word, each_statement};
+use crate::syntax::{Expr, Function, Statement, Word, each_statement};
 
 /// That function, and then all that the schemes have besides.
 pub(super) fn functions(parts: &[Part]) -> Vec<Function> {
@@ -61,9 +61,7 @@ fn inlined(function: &Function, part: &Part) -> Option<Vec<Statement>> {
 }
 
 fn require(condition: Expr) -> Statement {
-    let fails = Kind::Compare(Comparison::Equal, Box::new([condition, name("False")]));
-    let reject = vec![Statement::Output(name("False"))];
-    Statement::If(Expr { kind: fails, span: Span::default() }, reject, Vec::new())
+    Statement::reject_unless(condition, Span::default())
 }
 
 fn call(function: &Function) -> Expr {
