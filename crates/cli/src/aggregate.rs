@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
+use sigsieve::unstable::{Joiner, Secret};
 use sigsieve::{Builder, Reader, Record, Scheme};
 
+use crate::bls_aggregate::{Gathered, check_size};
 use crate::input::Inputs;
-use crate::key_file::{self, Secret};
 use crate::options::{Rules, Spelling};
 use crate::report_line::Line;
-use crate::{Console, Status, record_line};
+use crate::{Console, Status, key_file, record_line};
 
 #[derive(Args)]
 pub(crate) struct Arguments {
@@ -32,69 +33,55 @@ pub(crate) struct Arguments {
     spelling: Spelling,
 }
 
-/// The records so far, with one message for each key.
-#[derive(Default)]
-struct Gathered {
-    keys: Vec<Vec<u8>>,
-    messages: Vec<Vec<u8>>,
-    signatures: Vec<Vec<u8>>,
-    /// Those of a scheme in SDL, which joins them itself.
-    whole: Vec<Record>,
-    bytes: usize,
+/// The valid records so far.
+enum Pile<'a> {
+    Bls(Scheme, Gathered),
+    Sdl { joiner: Joiner<'a>, records: Vec<Record>, bytes: usize },
 }
 
-impl Gathered {
-    fn add_whole(&mut self, record: &Record) -> Result<()> {
-        for part in record.keys().chain(record.messages()).chain([record.signature()]) {
-            self.counted(part.into())?;
+impl<'a> Pile<'a> {
+    fn of(scheme: &Scheme) -> Result<Self> {
+        if scheme.sdl().is_some() {
+            return Ok(Self::in_sdl(Joiner::keyless(scheme)?));
         }
-        self.whole.push(record.clone());
-        Ok(())
+        ensure!(scheme.dst().is_some(), "{scheme} has no aggregates");
+        Ok(Self::Bls(scheme.clone(), Gathered::default()))
+    }
+
+    fn in_sdl(joiner: Joiner<'a>) -> Self {
+        Self::Sdl { joiner, records: Vec::new(), bytes: 0 }
+    }
+
+    /// That of the records that it takes.
+    fn scheme(&self) -> Scheme {
+        match self {
+            Self::Bls(scheme, _) => scheme.clone(),
+            Self::Sdl { joiner, .. } => joiner.scheme_of_parts(),
+        }
     }
 
     fn add(&mut self, record: &Record) -> Result<()> {
-        let mut keys = record.keys();
-        let keys_for_each = keys.len() / record.messages().len();
-        for message in record.messages() {
-            // One copy of the message serves for as long as all are the same.
-            let is_shared = self.keys.is_empty() || self.messages == [message];
-            for key in keys.by_ref().take(keys_for_each) {
-                if !is_shared || self.keys.is_empty() {
-                    self.add_message(message)?;
-                }
-                let key = self.counted(key.to_vec())?;
-                self.keys.push(key);
+        let first = self.scheme();
+        if let Some(name) = record.scheme().filter(|&name| name != first.name()) {
+            bail!("records of {first} and of {name} cannot be aggregated together");
+        }
+        match self {
+            Self::Bls(_, gathered) => gathered.add(record),
+            Self::Sdl { records, bytes, .. } => {
+                let parts = record.keys().chain(record.messages()).chain([record.signature()]);
+                *bytes += parts.map(<[u8]>::len).sum::<usize>();
+                check_size(*bytes).map(|()| records.push(record.clone()))
             }
         }
-        self.signatures.push(record.signature().to_vec());
-        Ok(())
     }
 
-    /// Adds the next key's message, after giving each earlier key its own copy of theirs.
-    fn add_message(&mut self, message: &[u8]) -> Result<()> {
-        for _ in self.messages.len()..self.keys.len() {
-            let shared = self.counted(self.messages[0].clone())?;
-            self.messages.push(shared);
+    fn join(self, rules: Builder) -> Result<Record> {
+        match self {
+            Self::Bls(scheme, gathered) => gathered.into_record(&scheme, rules),
+            Self::Sdl { joiner, records, .. } => {
+                Ok(joiner.join_verified(&Vec::from_iter(&records))?)
+            }
         }
-        let message = self.counted(message.to_vec())?;
-        self.messages.push(message);
-        Ok(())
-    }
-
-    fn counted(&mut self, value: Vec<u8>) -> Result<Vec<u8>> {
-        self.bytes += value.len();
-        let limit = record_line::LONGEST_LINE;
-        ensure!(self.bytes <= limit, "the aggregate would be larger than {} MiB", limit >> 20);
-        Ok(value)
-    }
-
-    fn into_record(mut self, scheme: &Scheme) -> Result<Record> {
-        let record = Record::from_signature(sigsieve::aggregate(scheme, &self.signatures)?);
-        let record = record.with_scheme(scheme.name()).with_keys(self.keys);
-        Ok(match self.messages.len() {
-            1 => record.with_message(self.messages.remove(0)),
-            _ => record.with_messages(self.messages),
-        })
     }
 }
 
@@ -103,75 +90,51 @@ impl Arguments {
     /// verified first.
     pub(crate) fn run(self, console: &mut Console<'_>) -> Result<Status> {
         let (inputs, encoding) = (Inputs::new(self.files.clone())?, self.spelling.encoding());
-        let (aggregator, mut scheme) =
-            match self.key.as_deref().map(key_file::read_secret).transpose()? {
-                None => (None, self.rules.scheme.clone()),
-                Some(Secret::Sdl(signer)) => {
-                    let of_parts = signer.scheme_of_parts()?;
-                    let is_fitting =
-                        |wanted: &Scheme| *wanted == of_parts || *wanted == signer.scheme();
-                    ensure!(
-                        self.rules.scheme.iter().all(is_fitting),
-                        "--key is of another scheme than --scheme"
-                    );
-                    (Some(signer), Some(of_parts))
-                }
-                Some(key) => bail!("{} has no aggregators", key.scheme()),
-            };
-        let verifier = scheme.iter().fold(self.rules.builder(), Builder::scheme).build()?;
-        let (mut gathered, mut all_valid) = (Gathered::default(), true);
+        let key = self.key.as_deref().map(key_file::read_secret).transpose()?;
+        let mut pile = self.empty_pile(key.as_ref())?;
+        let pinned = pile.iter().map(Pile::scheme);
+        let verifier = pinned.fold(self.rules.builder(), Builder::scheme).build()?;
+        let (mut has_records, mut all_valid) = (false, true);
         for report in inputs.verify(&verifier, &Reader::new().encoding(encoding), None) {
             let report = report.map_err(|error| inputs.unreadable(&error))?;
+            has_records = true;
             let Some(record) = report.record().filter(|_| report.verdict().is_valid()) else {
                 all_valid = false;
                 Line { report: &report, file: inputs.label(report.input()), explanation: None }
                     .write_for_people(console.err)?;
                 continue;
             };
-            match (&scheme, record.scheme()) {
-                (None, Some(name)) => scheme = Some(name.parse()?),
-                (Some(first), Some(name)) if first.name() != name => {
-                    bail!("records of {first} and of {name} cannot be aggregated together")
-                }
-                _ => {}
+            match &mut pile {
+                Some(pile) => pile,
+                // With no scheme pinned, a valid record names its own.
+                None => pile.insert(Pile::of(&record.scheme().unwrap_or_default().parse()?)?),
             }
-            if let Some(scheme) =
-                scheme.as_ref().filter(|scheme| scheme.name().starts_with("ecdsa-"))
-            {
-                bail!("{scheme} has no aggregates");
-            }
-            match scheme.as_ref().and_then(Scheme::sdl) {
-                Some(_) => gathered.add_whole(record)?,
-                None => gathered.add(record)?,
-            }
+            .add(record)?;
         }
         if !all_valid {
             writeln!(console.err, "sigsieve: not every record is valid, so none was aggregated")
                 .ok();
             return Ok(Status::NotAllValid);
         }
-        let scheme = scheme.filter(|_| gathered.bytes > 0).with_context(|| inputs.no_records())?;
-        let record = match (aggregator, scheme.sdl()) {
-            (Some(aggregator), _) => aggregator.aggregate(&gathered.whole)?,
-            (None, Some(_)) => sigsieve::aggregate_records(&scheme, &gathered.whole)?,
-            (None, None) => checked(self.rules.builder(), gathered.into_record(&scheme)?)?,
-        };
+        let pile = pile.filter(|_| has_records).with_context(|| inputs.no_records())?;
+        let record = pile.join(self.rules.builder())?;
         writeln!(console.out, "{}", record_line::format(self.id.as_deref(), &record, encoding)?)?;
         Ok(Status::Success)
     }
-}
 
-/// Joins valid records of a BLS scheme into one, which has to be well formed under `rules`.
-pub fn join_records(scheme: &Scheme, rules: Builder, records: &[Record]) -> Result<Record> {
-    let mut gathered = Gathered::default();
-    records.iter().try_for_each(|record| gathered.add(record))?;
-    checked(rules, gathered.into_record(scheme)?)
-}
-
-fn checked(rules: Builder, record: Record) -> Result<Record> {
-    // Whether the keys are proven is for the reader of the aggregate to say.
-    if let Some(detail) = rules.keys_proven(true).build()?.verify_one(&record).detail() {
-        bail!("the aggregate would be malformed: {detail}");
+    /// None if the first record has to say which scheme it is.
+    fn empty_pile<'a>(&self, key: Option<&'a Secret>) -> Result<Option<Pile<'a>>> {
+        let signer = match key {
+            None => return self.rules.scheme.as_ref().map(Pile::of).transpose(),
+            Some(Secret::Sdl(signer)) => signer,
+            Some(key) => bail!("{} has no aggregators", key.scheme()),
+        };
+        let joiner = Joiner::sealing(signer)?;
+        let fitting = [signer.scheme(), joiner.scheme_of_parts()];
+        ensure!(
+            self.rules.scheme.iter().all(|wanted| fitting.contains(wanted)),
+            "--key is of another scheme than --scheme"
+        );
+        Ok(Some(Pile::in_sdl(joiner)))
     }
-    Ok(record)
 }

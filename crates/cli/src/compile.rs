@@ -201,7 +201,7 @@ impl Arguments {
         let mut code = |language, folder: &str| -> Result<Vec<(String, String)>> {
             let code = compiled.source_code(language, self.checkout.as_deref())?;
             let new: Vec<_> =
-                code.remarks().iter().filter(|remark| !remarks.contains(remark)).cloned().collect();
+                code.remarks().into_iter().filter(|remark| !remarks.contains(remark)).collect();
             remarks.extend(new);
             Ok(code.files().map(|(path, text)| (format!("{folder}{path}"), text.into())).collect())
         };

@@ -1,28 +1,18 @@
-//! Files that hold a key. No error here quotes a file's contents.
-//!
-//! A secret key file is one line of JSON:
-//! `{"format":"sigsieve-secret-key","version":1,"scheme":NAME,"secret":HEX}`. One of a scheme in SDL
-//! has `public` too, and is read by the library.
+//! The keys that flags name. No error here quotes a file's contents.
 
+use std::io;
 use std::path::Path;
-use std::{fs, io};
 
-use anyhow::{Context, Result, anyhow, ensure};
-use serde::Deserialize;
+use anyhow::{Context, Result, ensure};
+use sigsieve::Encoding;
 use sigsieve::group::{self, Kind};
-use sigsieve::new_file::{NewFile, Readers};
-use sigsieve::{Encoding, Scheme, SecretKey, Signer};
+use sigsieve::unstable::{LONGEST_KEY_FILE, Secret, is_key_or_setup, read_wiped};
 use zeroize::Zeroizing;
 
-use crate::input::read_whole;
+use crate::input;
 
-const FORMAT: &str = "sigsieve-secret-key";
-const SETUP_FORMAT: &str = "sigsieve-setup";
-const VERSION: u64 = 1;
 /// A compressed point of K-163.
 const SHORTEST_KEY: usize = 22;
-/// A key of a scheme of one's own holds its description.
-const LONGEST_FILE: usize = 8 << 20;
 /// How a group's keys and messages start, and how its stores do.
 const GROUP_MARK: &[u8] = b"SGSV";
 pub(crate) const SQLITE_MARK: &[u8] = b"SQLite format 3\0";
@@ -31,38 +21,8 @@ const APPLICATION_AT: usize = 68;
 /// The lengths of xaptum/ecdaa's group key, without and with its proof.
 const BARE_GROUP_KEYS: [usize; 2] = [258, 354];
 
-/// Starts a file that [`write_new`] could write.
-pub(crate) fn start_new(path: &Path, readers: Readers) -> Result<NewFile> {
-    ensure!(
-        path.symlink_metadata().is_err(),
-        "{} exists, and is never overwritten",
-        path.display()
-    );
-    NewFile::beside(path, readers).with_context(|| format!("cannot create {}", path.display()))
-}
-
-/// Writes a new file, whole or not at all. An existing file, or link, is left alone.
-pub(crate) fn write_new(path: &Path, contents: &[u8], readers: Readers) -> Result<()> {
-    let written = start_new(path, readers)?.with(contents).and_then(NewFile::publish);
-    written.with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// Writes a new file that only its owner can read. An existing file, or link, is left alone.
-pub fn write_secret(path: &Path, key: &SecretKey) -> Result<()> {
-    let start = format!(
-        r#"{{"format":"{FORMAT}","version":{VERSION},"scheme":"{}","secret":""#,
-        key.scheme()
-    );
-    let secret = Zeroizing::new(base16ct::lower::encode_string(&key.to_bytes()));
-    let line = Zeroizing::new([&start, secret.as_str(), "\"}\n"].concat());
-    write_new(path, line.as_bytes(), Readers::Owner)
-}
-
-/// The contents, in a buffer that never has to move and so leaves no copy.
 fn read(path: &Path) -> io::Result<Zeroizing<Vec<u8>>> {
-    let room = fs::metadata(path).map_or(0, |file| file.len() as usize);
-    let mut contents = Zeroizing::new(Vec::with_capacity(room.clamp(1 << 17, LONGEST_FILE) + 64));
-    read_whole(path, LONGEST_FILE, &mut contents).map(|()| contents)
+    read_wiped(input::open(path)?, LONGEST_KEY_FILE)
 }
 
 fn without_mark(contents: &[u8]) -> &[u8] {
@@ -72,9 +32,10 @@ fn without_mark(contents: &[u8]) -> &[u8] {
 /// Whether this is one of our secret key files, setups or stores, or a private key in PEM.
 pub(crate) fn holds_secret(contents: &[u8]) -> bool {
     let text = str::from_utf8(without_mark(contents)).unwrap_or_default();
-    format_of(contents).is_some_and(|format| [FORMAT, SETUP_FORMAT].contains(&format))
-        || text.starts_with("-----BEGIN ") && text.contains("PRIVATE KEY-----")
-        || holds_group_secret(contents)
+    // PEM may have a description before it.
+    let starts_private_key =
+        |line: &str| line.starts_with("-----BEGIN ") && line.contains("PRIVATE KEY-----");
+    is_key_or_setup(text) || text.lines().any(starts_private_key) || holds_group_secret(contents)
 }
 
 /// It goes by the header alone, since a damaged key is still a secret.
@@ -101,72 +62,16 @@ fn holds_group_secret(contents: &[u8]) -> bool {
     }
 }
 
-fn format_of(contents: &[u8]) -> Option<&str> {
-    #[derive(Deserialize)]
-    struct Header<'a> {
-        format: &'a str,
-    }
-    serde_json::from_slice(without_mark(contents)).ok().map(|header: Header<'_>| header.format)
-}
-
-/// What a secret key file holds.
-pub enum Secret {
-    /// A key of BLS or ECDSA.
-    Standard(SecretKey),
-    /// A key of a scheme in SDL.
-    Sdl(Box<Signer>),
-}
-
-impl Secret {
-    /// The key's scheme.
-    pub fn scheme(&self) -> Scheme {
-        match self {
-            Self::Standard(key) => key.scheme().clone(),
-            Self::Sdl(signer) => signer.scheme(),
-        }
-    }
-}
-
 /// Reads a secret key file of any scheme.
 pub fn read_secret(path: &Path) -> Result<Secret> {
-    #[derive(Deserialize)]
-    struct Version {
-        version: u64,
-    }
-    #[derive(Deserialize)]
-    struct Version1<'a> {
-        scheme: String,
-        public: Option<serde::de::IgnoredAny>,
-        secret: &'a str,
-    }
     // The argument may be a secret that was taken for a file name, so it is not repeated either.
     let contents = read(path).context("cannot read the file given as --key")?;
-    let name = path.display();
     ensure!(
         !holds_group_secret(&contents),
-        "{name} is a secret of a group; `sigsieve group` takes those"
+        "{} is a secret of a group; `sigsieve group` takes those",
+        path.display()
     );
-    ensure!(
-        format_of(&contents) == Some(FORMAT),
-        "{name} is not a secret key file; `sigsieve keygen` makes one"
-    );
-    let damaged = || anyhow!("the secret key file {name} is damaged");
-    let Version { version } =
-        serde_json::from_slice(without_mark(&contents)).map_err(|_| damaged())?;
-    ensure!(
-        version == VERSION,
-        "{name} has format version {version}, and this sigsieve reads version {VERSION}"
-    );
-    let Version1 { scheme, public, secret } =
-        serde_json::from_slice(without_mark(&contents)).map_err(|_| damaged())?;
-    if public.is_some() {
-        return Ok(Secret::Sdl(Signer::open(path)?.into()));
-    }
-    let scheme: Scheme =
-        scheme.parse().map_err(|_| anyhow!("{name} is a key of an unknown scheme"))?;
-    let mut buffer = Zeroizing::new(vec![0; secret.len()]);
-    let secret = base16ct::mixed::decode(secret, &mut buffer).map_err(|_| damaged())?;
-    SecretKey::from_bytes(scheme, secret).map(Secret::Standard).with_context(damaged)
+    Ok(Secret::from_file(path, &contents)?)
 }
 
 /// A public key, given as itself or as a file that holds it: encoded, as PEM, or in a file as DER

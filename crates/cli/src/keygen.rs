@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use sigsieve::unstable::Secret;
 use sigsieve::{KeyBuilder, Scheme, SecretKey, Setup, Signer};
 
+use crate::Console;
 use crate::escape::Plain;
 use crate::options::{Context, Spelling, Strength, parse_scheme, print_remarks};
-use crate::{Console, key_file};
 
 #[derive(Args)]
 pub(crate) struct Arguments {
@@ -40,37 +41,34 @@ impl Arguments {
             self.out.as_os_str() != "-",
             "a secret key is never printed; give --out a file name"
         );
-        let public_key = match self.scheme.sdl() {
-            Some(_) => self.make_signer(console)?,
-            None => self.make_standard()?,
+        let mut key = match self.scheme.sdl() {
+            Some(_) => Secret::Sdl(self.make_signer(console)?.into()),
+            None => Secret::Standard(self.make_standard()?),
         };
-        writeln!(console.err, "wrote the secret key to {}", Plain(&self.out.to_string_lossy()))
-            .ok();
-        Ok(writeln!(console.out, "{}", self.spelling.encoding().encode(&public_key))?)
+        key.save(&self.out)?;
+        let name = Plain(&self.out.to_string_lossy()).to_string();
+        if matches!(&key, Secret::Sdl(signer) if signer.has_state()) {
+            let rule = "moves with it, and is never copied or restored";
+            writeln!(console.err, "this key must never repeat itself: {name}.state {rule}").ok();
+        }
+        writeln!(console.err, "wrote the secret key to {name}").ok();
+        Ok(writeln!(console.out, "{}", self.spelling.encoding().encode(key.public_key()))?)
     }
 
-    fn make_standard(&self) -> Result<Vec<u8>> {
+    fn make_standard(&self) -> Result<SecretKey> {
         ensure!(
             self.setup.is_none() && self.context.is_empty(),
             "{} has no setup and no context",
             self.scheme
         );
         let key = SecretKey::generate(&self.scheme)?;
-        self.strength.check(&self.scheme)?;
-        key_file::write_secret(&self.out, &key)?;
-        Ok(key.public_key().into())
+        self.strength.check(&self.scheme).map(|()| key)
     }
 
-    fn make_signer(&self, console: &mut Console<'_>) -> Result<Vec<u8>> {
+    fn make_signer(&self, console: &mut Console<'_>) -> Result<Signer> {
         print_remarks(self.scheme.remarks(), console.err);
         let setup = self.setup.as_ref().map(Setup::open).transpose()?;
         let builder = setup.iter().fold(Signer::builder(&self.scheme), KeyBuilder::setup);
-        let mut signer = self.context.of_key(builder)?.generate()?;
-        signer.save(&self.out)?;
-        if signer.has_state() {
-            let name = Plain(&self.out.to_string_lossy()).to_string();
-            writeln!(console.err, "this key must never repeat itself: {name}.state moves with it, and is never copied or restored").ok();
-        }
-        Ok(signer.public_key().into())
+        Ok(self.context.of_key(builder)?.generate()?)
     }
 }

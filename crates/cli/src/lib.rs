@@ -2,6 +2,7 @@
 
 mod aggregate;
 pub mod bench;
+mod bls_aggregate;
 mod charm;
 mod check_proof;
 mod compile;
@@ -33,8 +34,8 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 // Python's keys and aggregates are the program's.
-pub use aggregate::join_records;
-pub use key_file::{Secret, read_secret, write_secret};
+pub use bls_aggregate::join_records;
+pub use key_file::read_secret;
 
 /// With the system's allocator, page faults and frees take a fifth of the fastest workloads' time.
 #[global_allocator]

@@ -1,14 +1,14 @@
 //! `sigsieve sign`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{ArgGroup, Args};
+use sigsieve::unstable::{Secret, onto_verified};
 use sigsieve::{Draft, Encoding, Reader, Record, Scheme, SecretKey, Signer, Verifier};
 
 use crate::input::Inputs;
-use crate::key_file::Secret;
 use crate::options::{self, Spelling, Strength, parse_scheme};
 use crate::{input, key_file, record_line};
 
@@ -150,19 +150,20 @@ impl Arguments {
         let ring = self.ring.iter().map(|key| key_file::read_public(key, "--ring", encoding));
         let mut draft = self.context.of_draft(draft).ring(ring.collect::<Result<Vec<_>>>()?);
         if let Some(path) = &self.onto {
-            let (inputs, verifier) = (Inputs::new(vec![path.clone()])?, Verifier::new(&scheme)?);
-            let reports: Result<Vec<_>, _> =
-                inputs.verify(&verifier, &Reader::new().encoding(encoding), None).take(2).collect();
-            let [report] = &reports.map_err(|error| inputs.unreadable(&error))?[..] else {
-                bail!("--onto takes a file with one record")
-            };
-            let aggregate = report.record().filter(|_| report.verdict().is_valid());
-            draft =
-                draft
-                    .onto(aggregate.with_context(|| {
-                        format!("the aggregate so far is {}", report.verdict())
-                    })?);
+            draft = onto_verified(draft, &valid_aggregate(path, &scheme, encoding)?);
         }
         Ok(signer.sign(&draft)?)
     }
+}
+
+/// The one record of a file.
+fn valid_aggregate(path: &Path, scheme: &Scheme, encoding: Encoding) -> Result<Record> {
+    let (inputs, verifier) = (Inputs::new(vec![path.into()])?, Verifier::new(scheme)?);
+    let reports: Result<Vec<_>, _> =
+        inputs.verify(&verifier, &Reader::new().encoding(encoding), None).take(2).collect();
+    let [report] = &reports.map_err(|error| inputs.unreadable(&error))?[..] else {
+        bail!("--onto takes a file with one record")
+    };
+    let aggregate = report.record().filter(|_| report.verdict().is_valid());
+    aggregate.cloned().with_context(|| format!("the aggregate so far is {}", report.verdict()))
 }

@@ -159,7 +159,7 @@ fn fit(wires: &[(usize, Wire)], part: fn(&Wire) -> &[Field]) -> Result<Vec<Eleme
 
 /// The layouts from the least size on that has one.
 fn wires(program: &Program) -> Result<Vec<(usize, Wire)>> {
-    let Some(stated) = program.usual_size() else {
+    let Some(stated) = program.usual_size else {
         return Ok(vec![(0, program.wire(None).map_err(irregular)?)]);
     };
     let mut sizes: Vec<_> = (1..=SMALL_SIZES).chain([stated, stated + 1, 2 * stated + 3]).collect();
@@ -188,7 +188,7 @@ impl Layout {
             context: fit(&wires, |wire| &wire.context)?,
             message: fit(&wires, |wire| &wire.message)?,
             signature: fit(&wires, |wire| &wire.signature)?,
-            lists_keys: program.lists_keys(),
+            lists_keys: scheme.lists_keys(),
             ..Self::default()
         };
         let is_shared: IndexMap<_, _> = (unrolled.inputs.iter())
@@ -228,7 +228,7 @@ impl Layout {
                 list: size.list.clone(),
                 witness: witness.clone(),
                 least: wires[0].0,
-                stated: program.usual_size().expect("it has a size"),
+                stated: program.usual_size.expect("it has a size"),
                 most: program.longest_list,
             });
         }

@@ -1,13 +1,14 @@
-//! How the functions that hold secrets get their arguments: by name, from the ones before them.
+//! Runs a scheme's functions. They get their arguments by name, from the ones before them.
 
-use crate::Secrets;
+use std::collections::BTreeMap;
+
+use sigsieve_engine::{Texts, Values};
+use sigsieve_sdl::Type;
+
 use crate::arithmetic::Elements;
 use crate::decode::decode;
 use crate::element::Value;
-use crate::{Program, Refusal, Texts, context};
-use sigsieve_engine::Values;
-use sigsieve_sdl::{Stop, Type};
-use std::collections::BTreeMap;
+use crate::{Program, Refusal, Secrets, context};
 
 impl Program {
     /// The function that signs.
@@ -54,11 +55,11 @@ impl Program {
             } else {
                 "no earlier function sets it".into()
             };
-            return Err(format!("func:{function} of {} needs `{name}`: {fix}", self.name()));
+            return Err(format!("func:{function} of {} needs `{name}`: {fix}", self.name()).into());
         };
         let value = |text: &Vec<u8>| {
             let value = context::parse(ty, text).and_then(|bytes| decode((ty, &bytes)).ok());
-            value.ok_or_else(|| format!("{name} must be {}", context::expectation(ty)))
+            value.ok_or_else(|| format!("{name} must be {}", context::expectation(ty)).into())
         };
         let is_list = self.usual.lists_texts(name) || self.description.is_declared_list(name);
         match texts {
@@ -76,24 +77,32 @@ impl Program {
         argument: impl Fn(&str) -> Result<Value, Refusal>,
     ) -> Result<(Secrets, Value), Refusal> {
         if !self.description.has(function) {
-            return Err(format!("{} has no func:{function}", self.name()));
+            return Err(format!("{} has no func:{function}", self.name()).into());
         }
         let arguments =
             self.description.parameters_of(function).map(|name| Ok((name, argument(name)?)));
         let arguments: BTreeMap<_, _> = arguments.collect::<Result<_, Refusal>>()?;
-        match self.description.run(function, size, elements, |name| arguments[name].clone()) {
-            Ok(finished) => Ok((
-                Secrets(
-                    finished
-                        .variables
-                        .into_iter()
-                        .map(|(name, value)| (name.into(), value))
-                        .collect(),
-                ),
-                finished.output,
-            )),
-            Err(Stop::Refused(why)) => Err(why.replace(char::is_control, " ")),
-            Err(Stop::Fault(fault)) => Err(fault.to_string()),
+        let finished =
+            self.description.run(function, size, elements, |name| arguments[name].clone())?;
+        let variables = finished.variables.into_iter().map(|(name, value)| (name.into(), value));
+        Ok((Secrets(variables.collect()), finished.output))
+    }
+
+    /// Whether a function returns `True`, as one that is not there does. If not, the text of its `error`.
+    pub(crate) fn passes(
+        &self,
+        function: &str,
+        size: Option<usize>,
+        elements: &mut Elements,
+        argument: impl FnMut(&str) -> Value,
+    ) -> Result<(), Option<String>> {
+        if !self.description.has(function) {
+            return Ok(());
+        }
+        match self.description.run(function, size, elements, argument) {
+            Ok(finished) if matches!(finished.output, Value::Bool(true)) => Ok(()),
+            Ok(_) => Err(None),
+            Err(stop) => Err(Some(Refusal::from(stop).sentence())),
         }
     }
 }

@@ -1,17 +1,19 @@
 //! Runs a function that signs: from a record to its arguments, and from its variables back.
 
-use crate::Signer;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use sigsieve_engine::{Context, Parts, Record, Texts, Values};
+
 use crate::arithmetic::Elements;
 use crate::decode::{Decoding, decode};
 use crate::element::{Data, Value};
 use crate::inputs::Inputs;
 use crate::layout::{self, Field};
+use crate::program::SizedBy;
 use crate::shape::Shape;
 use crate::signer::detail;
-use crate::{Refusal, Secrets, Texts, context};
-use indexmap::IndexMap;
-use sigsieve_engine::{Context, Parts, Record, Values};
-use std::sync::Arc;
+use crate::{Refusal, Secrets, Signer, context};
 
 /// The elements of one variable among fields and their values.
 fn variable<'a>(
@@ -36,16 +38,17 @@ impl Signer {
         elements: &mut Elements,
     ) -> Result<(Record, Secrets), Refusal> {
         let (program, description) = (self.program(), &self.program().description);
-        let size = description.size.as_ref().map(|size| match &*size.list {
-            "keys" => record.keys.as_slice().len(),
-            list if program.usual.is_message(list) => record.messages.as_slice().len(),
-            list => context.get(list).map_or(1, |list| list.as_slice().len()),
+        let size = program.sized_by.as_ref().map(|list| match list {
+            SizedBy::Keys => record.keys.as_slice().len(),
+            SizedBy::Messages => record.messages.as_slice().len(),
+            SizedBy::Context(name) => context.get(&**name).map_or(1, |list| list.as_slice().len()),
         });
         if size.is_some_and(|size| size == 0 || size > program.longest_list) {
             return Err(format!(
                 "a ring or an aggregate has 1 to {} members",
                 program.longest_list
-            ));
+            )
+            .into());
         }
         let shape = program.shape(size)?;
         let (messages, keys) =
@@ -98,13 +101,13 @@ impl Signer {
 
     /// The elements of each key of a ring or an aggregate, which have been checked.
     fn listed_keys(&self, keys: &Values) -> Result<Vec<Arc<[Value]>>, Refusal> {
-        let listed = keys.as_slice().iter().filter(|_| self.program().lists_keys());
+        let listed = keys.as_slice().iter().filter(|_| self.program().description.lists_keys());
         let elements = |(key, entry): (&Vec<u8>, usize)| {
             let key = self
                 .verifier
                 .key(key)
                 .map_err(|verdict| format!("member {entry} of the list: {}", detail(verdict)))?;
-            Ok(key.0[1].clone())
+            Ok(key.own)
         };
         listed.zip(1..).map(elements).collect()
     }
@@ -156,19 +159,13 @@ impl Signer {
                     Values::List(texts)
                 }
             });
-            let parse = |texts: &Values| {
-                texts
-                    .as_slice()
-                    .iter()
-                    .map(|text| context::parse(fields[0].ty, text))
-                    .collect::<Vec<_>>()
-            };
+            let parse = |texts| context::parse_all(fields, texts);
             if made
                 .as_ref()
                 .zip(given.get(&**name))
                 .is_some_and(|(made, given)| parse(made) != parse(given))
             {
-                return Err(format!("this key has another {name}"));
+                return Err(format!("this key has another {name}").into());
             }
             let missing = || {
                 format!(
@@ -193,7 +190,7 @@ fn message_values(shape: &Shape, messages: &Values) -> Result<Vec<Value>, Refusa
     let pieces = layout::split(&shape.message, &messages[0])
         .map_err(|length| format!("a message of this scheme has {length} bytes"))?;
     let value = |(piece, field)| {
-        decode(piece).map_err(|flaw| format!("the message {}", flaw.describe(field)))
+        decode(piece).map_err(|flaw| format!("the message {}", flaw.describe(field)).into())
     };
     pieces.into_iter().zip(&shape.message).map(value).collect()
 }

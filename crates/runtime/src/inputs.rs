@@ -32,8 +32,8 @@ pub(crate) struct Inputs {
 impl Inputs {
     pub(crate) fn get(&self, holder: Holder) -> &Value {
         match holder {
-            Holder::Parameters(place) => &self.keys[0].0[0][place],
-            Holder::Key(entry, place) => &self.keys[entry].0[1][place],
+            Holder::Parameters(place) => &self.keys[0].parameters[place],
+            Holder::Key(entry, place) => &self.keys[entry].own[place],
             Holder::Subject(place) => &self.subject[place],
             Holder::Signature(place) => &self.signature[place],
         }

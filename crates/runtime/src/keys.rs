@@ -14,9 +14,12 @@ use crate::decode::{Decoding, OF_KEY, decode_lists};
 use crate::element::{Element, Value};
 use crate::{Program, layout};
 
-/// The elements of the parameters, and those of the rest.
+/// The elements of a key that has passed its checks.
 #[derive(Clone)]
-pub(crate) struct Key(pub(crate) [Arc<[Value]>; 2]);
+pub(crate) struct Key {
+    pub(crate) parameters: Arc<[Value]>,
+    pub(crate) own: Arc<[Value]>,
+}
 
 /// Why bytes are no key, in words that follow the name of their field.
 #[derive(Clone)]
@@ -25,6 +28,17 @@ pub(crate) struct BadKey(Reason, String);
 impl BadKey {
     pub(crate) fn verdict(&self, field: &str) -> Verdict {
         reject(self.0, format!("{field} {}", self.1))
+    }
+}
+
+impl Program {
+    pub(crate) fn check_key_length(&self, key: &[u8]) -> Result<(), BadKey> {
+        let (found, expected) = (key.len(), self.key_bytes);
+        if found == expected {
+            return Ok(());
+        }
+        let cause = format!("has {found} bytes, but this scheme's have {expected}");
+        Err(BadKey(Reason::KeyEncoding, cause))
     }
 }
 
@@ -71,7 +85,7 @@ impl KeyCache {
         encodings: &[&[u8]],
         decoding: Decoding<'_>,
     ) -> Vec<Result<Key, BadKey>> {
-        let cut = layout::length(&program.parameters);
+        let cut = program.parameter_bytes;
         let mut setups = IndexSet::new();
         let setup_of: Vec<_> =
             encodings.iter().map(|bytes| setups.insert_full(&bytes[..cut]).0).collect();
@@ -88,7 +102,10 @@ impl KeyCache {
             true => vec![Ok(nothing); keys.len()],
             false => self.parts(program, 1, &keys, decoding),
         };
-        keys.into_iter().zip(own).map(|((_, setup), own)| Ok(Key([setup?, own?]))).collect()
+        keys.into_iter()
+            .zip(own)
+            .map(|((_, setup), own)| Ok(Key { parameters: setup?, own: own? }))
+            .collect()
     }
 
     /// Part 0 or 1 of keys, each given by its bytes up to that part's end and by the part before.
@@ -113,7 +130,7 @@ impl KeyCache {
         let (fields, check) =
             [(&program.parameters, "setupcheck"), (&program.key, "keycheck")][part];
         let new: Vec<_> = (0..keys.len()).filter(|&key| parts[key].is_none()).collect();
-        let own_bytes = |&key: &usize| &keys[key].0[keys[key].0.len() - layout::length(fields)..];
+        let own_bytes = |&key: &usize| &keys[key].0[[0, program.parameter_bytes][part]..];
         let pieces: Vec<_> = new
             .iter()
             .map(|key| layout::split(fields, own_bytes(key)).expect("a key has no Str"))

@@ -3,7 +3,6 @@
 use sigsieve_arith::bls12_381::{Codec, Fp12, G1, G2, Scalar};
 use sigsieve_sdl::{Name, Type};
 
-use crate::Refusal;
 use crate::element::{Data, Value};
 
 /// The bytes of the length before a `Str`.
@@ -60,7 +59,7 @@ pub(crate) fn split<'a, 'f>(
 
 impl Field {
     /// The bytes of a value that a function has made for this field, without any length.
-    pub(crate) fn encode(&self, value: &Value) -> Result<Vec<u8>, Refusal> {
+    pub(crate) fn encode(&self, value: &Value) -> Result<Vec<u8>, String> {
         let Self { name, ty } = self;
         match value {
             Value::Int(integer) if *ty == Type::Int => Ok(u64::try_from(*integer)
@@ -80,8 +79,8 @@ impl Field {
 
 /// The bytes of the fields, each with its value.
 pub(crate) fn join<'f>(
-    fields: impl IntoIterator<Item = Result<(&'f Field, &'f Value), Refusal>>,
-) -> Result<Vec<u8>, Refusal> {
+    fields: impl IntoIterator<Item = Result<(&'f Field, &'f Value), String>>,
+) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
     for entry in fields {
         let (field, value) = entry?;

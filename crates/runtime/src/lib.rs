@@ -17,6 +17,7 @@ mod layout;
 mod measure;
 mod outline;
 mod program;
+mod refusal;
 mod sample;
 mod secrets;
 mod setup;
@@ -28,17 +29,15 @@ mod tests;
 mod verifier;
 mod wire;
 
+pub use context::check_context_names;
 pub use keys::KeyCache;
 pub use layout::{Field, fixed_length};
 pub use measure::measure_costs;
 pub use program::Program;
+pub use refusal::Refusal;
 pub use sample::Sampler;
 pub use secrets::Secrets;
 pub use setup::Setup;
 pub use signer::{Draft, Signer, State};
-use sigsieve_engine::{Pins, Texts};
 pub use verifier::Verifier;
 pub use wire::Wire;
-
-/// A sentence that says what could not be done. It never shows a secret.
-pub type Refusal = String;

@@ -1,12 +1,15 @@
 //! What can be said of a record before anything is decoded: its lists, its lengths and its pins.
 
-use crate::layout;
-use crate::shape::Shape;
-use crate::{Verifier, context};
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::sync::Arc;
+
 use sigsieve_engine::{Parts, Reason, Values, Verdict, reject};
 use sigsieve_sdl::Type;
-use std::borrow::Cow;
-use std::sync::Arc;
+
+use crate::program::SizedBy;
+use crate::shape::Shape;
+use crate::{Verifier, context, layout};
 
 /// A scheme may put a text into many byte strings. All of those together have this limit.
 const MOST_JOINED_BYTES: usize = 64 << 20;
@@ -25,7 +28,7 @@ pub(crate) fn key_field(record: &Parts, entry: usize) -> String {
     if matches!(record.keys, Values::List(_)) { format!("keys[{entry}]") } else { "key".into() }
 }
 
-fn check_count(field: &str, found: usize, expected: usize) -> Result<(), Verdict> {
+fn check_count(field: impl Display, found: usize, expected: usize) -> Result<(), Verdict> {
     match (found, expected) {
         _ if found == expected => Ok(()),
         (0, _) => Err(reject(Reason::MissingField, format!("{field} is missing"))),
@@ -59,22 +62,20 @@ impl Verifier {
         }
         let keys: Vec<&[u8]> = match (&record.keys, &self.pins.key) {
             (Values::Absent, Some(pinned)) => vec![pinned],
-            (Values::Absent, None) if program.key_bytes() == 0 => vec![&[]],
+            (Values::Absent, None) if program.key_bytes == 0 => vec![&[]],
             (Values::Absent, None) => return Err(reject(Reason::MissingField, "key is missing")),
             (keys, _) => keys.as_slice().iter().map(Vec::as_slice).collect(),
         };
-        let size = program.description.size.as_ref().map(|size| match &*size.list {
-            "keys" => ("keys".into(), Some(keys.len())),
-            list if usual.is_message(list) => (
-                "messages".into(),
-                Some(&record.messages)
-                    .filter(|list| **list != Values::Absent)
-                    .map(|list| list.as_slice().len()),
-            ),
-            list => (
-                format!("context.{list}"),
-                self.context_texts(record, list).map(|list| list.as_slice().len()),
-            ),
+        let size = program.sized_by.as_ref().map(|field| {
+            let length = |list: &Values| list.as_slice().len();
+            let size = match field {
+                SizedBy::Keys => Some(keys.len()),
+                SizedBy::Messages => {
+                    Some(&record.messages).filter(|list| **list != Values::Absent).map(length)
+                }
+                SizedBy::Context(name) => self.context_texts(record, name).map(length),
+            };
+            (field, size)
         });
         let longest = program.longest_list;
         match &size {
@@ -115,23 +116,18 @@ impl Verifier {
     /// This comes before a verifier is compiled for their number, so a short record cannot ask for one.
     fn check_key_lengths(&self, record: &Parts, keys: &[&[u8]]) -> Result<(), Verdict> {
         let program = &self.program;
-        check_count("key", keys.len(), if program.lists_keys() { keys.len() } else { 1 })?;
-        let (length, cut) = (program.key_bytes(), layout::length(&program.parameters));
+        let expected = if program.description.lists_keys() { keys.len() } else { 1 };
+        check_count("key", keys.len(), expected)?;
+        let cut = program.parameter_bytes;
         for (entry, &key) in keys.iter().enumerate() {
-            let (reason, cause) = match &self.pins.key {
-                _ if key.len() != length => (
-                    Reason::KeyEncoding,
-                    format!("has {} bytes, but this scheme's have {length}", key.len()),
-                ),
-                Some(pinned) if pinned != key => {
-                    (Reason::KeyMismatch, "is not the pinned key".into())
-                }
-                _ if key[..cut] != keys[0][..cut] => {
-                    (Reason::KeyMismatch, "is of another setup than keys[0]".into())
-                }
+            let field = || key_field(record, entry);
+            program.check_key_length(key).map_err(|flaw| flaw.verdict(&field()))?;
+            let cause = match &self.pins.key {
+                Some(pinned) if pinned != key => "is not the pinned key",
+                _ if key[..cut] != keys[0][..cut] => "is of another setup than keys[0]",
                 _ => continue,
             };
-            return Err(reject(reason, format!("{} {cause}", key_field(record, entry))));
+            return Err(reject(Reason::KeyMismatch, format!("{} {cause}", field())));
         }
         Ok(())
     }
@@ -144,26 +140,22 @@ impl Verifier {
     ) -> Result<Vec<OwnedPiece<'a>>, Verdict> {
         let mut pieces = Vec::new();
         for (name, fields) in &shape.context {
-            let (field, ty) = (format!("context.{name}"), fields[0].ty);
-            let parse = |texts: &Values| {
-                texts
-                    .as_slice()
-                    .iter()
-                    .zip(fields)
-                    .map(|(text, field)| context::parse(field.ty, text))
-                    .collect::<Option<Vec<_>>>()
-            };
+            let field = format_args!("context.{name}");
+            let parse = |texts| context::parse_all(fields, texts);
             let texts = self.context_texts(record, name).unwrap_or(&Values::Absent);
-            check_count(&field, texts.as_slice().len(), fields.len())?;
+            check_count(field, texts.as_slice().len(), fields.len())?;
             let parsed = parse(texts).ok_or_else(|| {
                 reject(
                     Reason::ContextEncoding,
-                    format!("{field} is not {}", context::expectation(ty)),
+                    format!("{field} is not {}", context::expectation(fields[0].ty)),
                 )
             })?;
-            if self.pins.context.get(&**name).is_some_and(|pinned| {
-                pinned.as_slice().len() != fields.len() || parse(pinned).as_ref() != Some(&parsed)
-            }) {
+            if self
+                .pins
+                .context
+                .get(&**name)
+                .is_some_and(|pinned| parse(pinned).as_ref() != Some(&parsed))
+            {
                 return Err(reject(
                     Reason::ContextMismatch,
                     format!("{field} is not the pinned value"),

@@ -1,6 +1,7 @@
 //! A scheme that is ready to run.
 
 use std::collections::{BTreeMap, HashMap};
+use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use indexmap::IndexMap;
@@ -20,6 +21,24 @@ const KEPT_INSTRUCTIONS: usize = 50_000;
 /// What a batch takes for each term of a claim, and for each element that it keeps.
 const BYTES_FOR_EACH_PART: usize = 300;
 
+/// The list of a record whose length is its size.
+pub(crate) enum SizedBy {
+    Keys,
+    Messages,
+    Context(Box<str>),
+}
+
+/// As the field is called in a verdict.
+impl fmt::Display for SizedBy {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Keys => formatter.write_str("keys"),
+            Self::Messages => formatter.write_str("messages"),
+            Self::Context(name) => write!(formatter, "context.{name}"),
+        }
+    }
+}
+
 /// A description, with its formats and its compiled verifiers.
 pub struct Program {
     /// What the file says.
@@ -27,13 +46,24 @@ pub struct Program {
     /// The start of a key, and its rest. Neither depends on the size.
     pub(crate) parameters: Vec<Field>,
     pub(crate) key: Vec<Field>,
+    /// The bytes of that start.
+    pub(crate) parameter_bytes: usize,
+    /// The bytes of a whole public key.
+    pub key_bytes: usize,
     /// The tuples that the verifier or a check of keys unpacks, with the names of their members.
     pub tuples: IndexMap<String, Vec<String>>,
     /// What the checks of a key are given and do not use.
     unused_in_key: Vec<Name>,
     pub(crate) usual: Arc<Shape>,
+    pub(crate) sized_by: Option<SizedBy>,
+    /// The size that the file states, if records set it.
+    pub usual_size: Option<usize>,
     /// The greatest size that a record may set.
     pub longest_list: usize,
+    /// How often a batch may hold each byte of a record.
+    copies: usize,
+    /// What else it holds for a record of the usual size.
+    usual_bytes: usize,
     sizes: Mutex<HashMap<usize, Result<Arc<Shape>, String>>>,
 }
 
@@ -49,14 +79,16 @@ impl Program {
         let (parameters, key) = (parameters.map_err(error)?, key.map_err(error)?);
         let usual =
             Shape::new(&description, &verifier, None, [&parameters, &key]).map_err(error)?;
-        let is_list =
-            |size: &sigsieve_sdl::Size| size.list == "keys" || usual.lists_texts(&size.list);
-        if !description.size.as_ref().is_none_or(is_list) {
-            return Err(error(
-                "the list that sets the size must be `keys`, or an input that is a list of Str"
-                    .into(),
-            ));
-        }
+        let sized_by = match description.size.as_ref().map(|size| &*size.list) {
+            None => None,
+            Some("keys") => Some(SizedBy::Keys),
+            Some(list) if !usual.lists_texts(list) => {
+                let rule = "must be `keys`, or an input that is a list of Str";
+                return Err(error(format!("the list that sets the size {rule}")));
+            }
+            Some(list) if usual.is_message(list) => Some(SizedBy::Messages),
+            Some(list) => Some(SizedBy::Context(list.into())),
+        };
         let is_made = |name: &&Arc<str>| {
             description.assigns("setup", name) || description.assigns("keygen", name)
         };
@@ -67,16 +99,21 @@ impl Program {
                 "`{name}` is text, which a key cannot hold: hash it to a ZR, or list it under `context`"
             )));
         }
-        let stated = description
-            .size
-            .as_ref()
-            .map_or(1, |size| description.parameters[&size.parameter].max(1) as usize);
+        let usual_size =
+            description.size.as_ref().map(|size| description.parameters[&size.parameter] as usize);
+        let stated = usual_size.unwrap_or(1).max(1);
         let longest_list = (MOST_NODES.saturating_mul(stated)
             / verifier.unrolled.circuit.ids().len())
         .min(LONGEST_LIST)
         .max(stated);
         Ok(Self {
+            parameter_bytes: layout::length(&parameters),
+            key_bytes: layout::length(parameters.iter().chain(&key)),
+            sized_by,
+            usual_size,
             longest_list,
+            copies: usual.copies.iter().max().map_or(0, |most| *most).saturating_add(3),
+            usual_bytes: usual.parts() * BYTES_FOR_EACH_PART,
             description,
             parameters,
             key,
@@ -107,33 +144,15 @@ impl Program {
         &self.description.name
     }
 
-    /// The bytes of a public key.
-    pub fn key_bytes(&self) -> usize {
-        layout::length(self.parameters.iter().chain(&self.key))
-    }
-
-    /// Whether records have a list of keys.
-    pub fn lists_keys(&self) -> bool {
-        lists_keys(&self.description)
-    }
-
     /// Whether a record has a message for each key, so that signers can add to it.
     pub fn has_aggregates(&self) -> bool {
-        self.lists_keys()
+        self.description.lists_keys()
             && self.usual.message.first().is_some_and(|field| !field.name.indices.is_empty())
     }
 
     /// The inputs that a record's context holds.
-    pub fn context_names(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn context_names(&self) -> impl Iterator<Item = &str> {
         self.usual.context.keys().map(|name| &**name)
-    }
-
-    /// The size that the file states, if records set it.
-    pub fn usual_size(&self) -> Option<usize> {
-        self.description
-            .size
-            .as_ref()
-            .map(|size| self.description.parameters[&size.parameter] as usize)
     }
 
     /// An upper estimate of the memory that a record takes in a batch, besides its own.
@@ -146,16 +165,13 @@ impl Program {
             .chain([&parts.keys, &parts.messages]);
         let longest =
             lists.map(|list| list.as_slice().len()).max().unwrap_or(0).min(self.longest_list);
-        let scale = self.usual_size().map_or(1, |usual| longest.div_ceil(usual.max(1)).max(1));
-        (3 + self.usual.copies.iter().max().unwrap_or(&0))
-            .saturating_mul(parts.bytes())
-            .min(1 << 30)
-            + scale * self.usual.parts() * BYTES_FOR_EACH_PART
+        let scale = self.usual_size.map_or(1, |usual| longest.div_ceil(usual.max(1)).max(1));
+        self.copies.saturating_mul(parts.bytes()).min(1 << 30) + scale * self.usual_bytes
     }
 
     /// The verifier for records of this size, or why there is none.
     pub(crate) fn shape(&self, size: Option<usize>) -> Result<Arc<Shape>, String> {
-        let Some(size) = size.filter(|_| size != self.usual_size()) else {
+        let Some(size) = size.filter(|_| size != self.usual_size) else {
             return Ok(self.usual.clone());
         };
         // The lock is held while compiling, so that threads do not each take that memory.
@@ -188,14 +204,10 @@ impl Program {
     }
 }
 
-pub(crate) fn lists_keys(description: &Description) -> bool {
-    description.size.as_ref().is_some_and(|size| size.list == "keys")
-}
-
 /// An input's name within its key, and which of the record's keys that is.
 pub(crate) fn within_key(description: &Description, input: &Input) -> (Name, usize) {
     let mut name = input.name.clone();
-    let entry = if input.place == Place::Key && lists_keys(description) {
+    let entry = if input.place == Place::Key && description.lists_keys() {
         name.indices.remove(0)
     } else {
         0

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use sigsieve_engine::{PairingScheme, Parts, Record, Values, Verdict};
+use sigsieve_engine::{PairingScheme, Parts, Record, Texts, Values, Verdict};
 use sigsieve_sdl::{Op, Type, apply};
 
 use crate::arithmetic::Elements;
 use crate::decode::Decoding;
 use crate::element::{Data, Value};
-use crate::{Draft, KeyCache, Program, Refusal, Setup, Signer, Texts, Verifier, layout};
+use crate::{Draft, KeyCache, Program, Refusal, Setup, Signer, Verifier, layout};
 
 const CACHE_BYTES: usize = 128 << 20;
 const KEPT_SIGNERS: usize = 1024;
@@ -40,7 +40,7 @@ impl Sampler {
         seed: u64,
         signers: u64,
     ) -> Result<Self, Refusal> {
-        let signers = signers.max(program.usual_size().unwrap_or(1) as u64);
+        let signers = signers.max(program.usual_size.unwrap_or(1) as u64);
         let parts = of_parts
             .map(|program| Self::new(program, None, seed, signers))
             .transpose()?
@@ -60,13 +60,16 @@ impl Sampler {
             match (sampler.verifier().verify_alone(&sampler.record(0, b"trial", is_bad)?), is_bad) {
                 (Verdict::Valid, false) | (Verdict::Invalid(_), true) => {}
                 (verdict, false) => {
-                    return Err(format!("what {} signs is {verdict}", sampler.program.name()));
+                    return Err(
+                        format!("what {} signs is {verdict}", sampler.program.name()).into()
+                    );
                 }
                 (verdict, true) => {
                     return Err(format!(
                         "a signature of {} with a changed element is {verdict}",
                         sampler.program.name()
-                    ));
+                    )
+                    .into());
                 }
             }
         }
@@ -120,7 +123,7 @@ impl Sampler {
     /// Signers take turns, and each round of them is one period or one value of a counter.
     pub fn record(&self, index: u64, message: &[u8], is_bad: bool) -> Result<Record, Refusal> {
         let (size, mut elements) =
-            (self.program.usual_size().unwrap_or(1) as u64, self.elements("record", index));
+            (self.program.usual_size.unwrap_or(1) as u64, self.elements("record", index));
         let first = if self.signers > size { index % self.signers } else { 0 };
         let members: Vec<_> = (0..size)
             .map(|place| first.checked_add(place).map_or(place, |member| member % self.signers))
@@ -154,7 +157,7 @@ impl Sampler {
             members.iter().enumerate().try_fold(None, add)?.expect("the size is at least 1")
         } else {
             let mut draft = Draft { message: self.typed(message)?, ..Draft::default() };
-            if self.program.lists_keys() {
+            if self.program.description.lists_keys() {
                 draft.ring = members
                     .iter()
                     .map(|&member| Ok(self.signer(member)?.public_key.clone()))
@@ -214,7 +217,7 @@ impl Sampler {
     }
 
     /// A message of the scheme's kind. One that is made of `Int`s gets bits.
-    fn typed(&self, message: &[u8]) -> Result<Vec<u8>, Refusal> {
+    fn typed(&self, message: &[u8]) -> Result<Vec<u8>, String> {
         let (shape, mut elements) =
             (&self.program.usual, Elements::Seeded { seed: message.into(), draws: 0 });
         if shape.has_plain_messages() {

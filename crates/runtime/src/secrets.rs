@@ -7,9 +7,9 @@ use sigsieve_arith::bls12_381::{Fp12, G1, G2, Gt, Scalar};
 use sigsieve_sdl::{Name, Type, limits};
 use zeroize::Zeroizing;
 
+use crate::Program;
 use crate::element::{Data, Source, Value};
 use crate::layout::{self, Field};
-use crate::{Program, Refusal};
 
 /// The tag of each kind of value is its place here. After them come a list and a gap.
 const KINDS: [Type; 7] = [Type::Bool, Type::Int, Type::Str, Type::Zr, Type::G1, Type::G2, Type::Gt];
@@ -67,7 +67,7 @@ impl Secrets {
         program: &Program,
         fields: impl IntoIterator<Item = &'f Field>,
         maker: &str,
-    ) -> Result<Vec<u8>, Refusal> {
+    ) -> Result<Vec<u8>, String> {
         layout::join(fields.into_iter().map(|field| {
             let missing = || {
                 format!(

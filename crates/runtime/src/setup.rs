@@ -3,10 +3,12 @@
 //! Only the variables that a later function or a key asks for are kept. All others are wiped when
 //! the function ends, which is how a trusted setup erases its secrets.
 
-use crate::Secrets;
-use crate::arithmetic::Elements;
-use crate::{Program, Refusal, Texts};
 use std::sync::Arc;
+
+use sigsieve_engine::Texts;
+
+use crate::arithmetic::Elements;
+use crate::{Program, Refusal, Secrets};
 
 /// The result of `func:setup`: the parameters, and any secret that `func:keygen` needs.
 #[derive(Clone)]
@@ -47,7 +49,7 @@ impl Setup {
             .parameters
             .iter()
             .take_while(|field| self.secrets.find(&self.program, &field.name).is_some());
-        self.secrets.encode(&self.program, fields, "func:setup")
+        Ok(self.secrets.encode(&self.program, fields, "func:setup")?)
     }
 
     /// Whether it holds more than what keys make public.
@@ -56,7 +58,7 @@ impl Setup {
     }
 
     /// Whether keys of a scheme can be made under it.
-    pub fn serves(&self, program: &Program) -> bool {
+    pub(crate) fn serves(&self, program: &Program) -> bool {
         let (ours, theirs) = (&self.program.description, &program.description);
         ours.source.text == theirs.source.text
             || ours.settings.authority.is_some()

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use sigsieve_engine::{PairingScheme, Parts, Record, Values, Verdict};
+use sigsieve_engine::{PairingScheme, Parts, Record, Texts, Values, Verdict};
 use sigsieve_sdl::Type;
 
 use crate::arithmetic::Elements;
 use crate::decode::Decoding;
 use crate::element::{Data, Value, data};
-use crate::{KeyCache, Program, Refusal, Secrets, Setup, Texts, Verifier};
+use crate::{KeyCache, Program, Refusal, Secrets, Setup, Verifier};
 
 const CACHE_BYTES: usize = 32 << 20;
 
@@ -28,6 +28,8 @@ pub struct Draft {
     pub ring: Vec<Vec<u8>>,
     /// The aggregate to add to.
     pub onto: Option<Record>,
+    /// Whether the caller has found that aggregate valid.
+    pub is_onto_verified: bool,
 }
 
 /// A key of a scheme, or only the scheme where aggregating needs none.
@@ -39,7 +41,7 @@ pub struct Signer {
     pub public_key: Vec<u8>,
 }
 
-pub(crate) fn detail(verdict: Verdict) -> Refusal {
+pub(crate) fn detail(verdict: Verdict) -> String {
     verdict.detail().unwrap_or_default().into()
 }
 
@@ -58,12 +60,14 @@ impl Signer {
         let (name, description) = (program.name(), &program.description);
         let own = match setup {
             Some(setup) if !setup.serves(&program) => {
-                return Err(format!("a setup of {} does not serve {name}", setup.program.name()));
+                return Err(
+                    format!("a setup of {} does not serve {name}", setup.program.name()).into()
+                );
             }
             None if description.settings.authority.is_some() => {
                 return Err(format!(
                     "a key of {name} needs a setup: make one with `sigsieve setup`, and give it with --setup"
-                ));
+                ).into());
             }
             None if description.has("setup") => Some(Setup::generate(program.clone(), context)?),
             _ => None,
@@ -78,7 +82,8 @@ impl Signer {
             return Err(format!(
                 "a key of {name} does not depend on {}",
                 sigsieve_engine::quote(given)
-            ));
+            )
+            .into());
         }
         Self::with(
             plain_verifier(program.clone()),
@@ -183,15 +188,17 @@ impl Signer {
                 "{} has no {} in its context",
                 program.name(),
                 sigsieve_engine::quote(given)
-            ));
+            )
+            .into());
         }
         if let Some(verdict) = draft
             .onto
             .as_ref()
+            .filter(|_| !draft.is_onto_verified)
             .map(|onto| self.verifier.verify_alone(onto))
             .filter(|verdict| !verdict.is_valid())
         {
-            return Err(format!("the aggregate so far is not valid: {}", detail(verdict)));
+            return Err(format!("the aggregate so far is not valid: {}", detail(verdict)).into());
         }
         let (record, state) = self.sign_with(draft, state, &mut Elements::Secret)?;
         Ok((self.verified(record)?, state))
@@ -207,7 +214,9 @@ impl Signer {
     fn verified(&self, record: Record) -> Result<Record, Refusal> {
         match self.verifier.verify_alone(&record) {
             Verdict::Valid => Ok(record),
-            verdict => Err(format!("the record would be {}: {}", verdict.name(), detail(verdict))),
+            verdict => {
+                Err(format!("the record would be {}: {}", verdict.name(), detail(verdict)).into())
+            }
         }
     }
 
@@ -241,11 +250,11 @@ impl Signer {
         elements: &mut Elements,
     ) -> Result<(Record, State), Refusal> {
         let program = self.program();
-        let is_ring = program.lists_keys() && !program.has_aggregates();
+        let is_ring = program.description.lists_keys() && !program.has_aggregates();
         if !draft.ring.is_empty() && !is_ring {
-            return Err(format!("{} has no rings of keys", program.name()));
+            return Err(format!("{} has no rings of keys", program.name()).into());
         } else if draft.onto.is_some() && !program.has_aggregates() {
-            return Err(format!("{} has no aggregates", program.name()));
+            return Err(format!("{} has no aggregates", program.name()).into());
         } else if !state.keys().eq(self.first_state().keys()) {
             return Err("the state is not that of this key's scheme".into());
         }
@@ -258,7 +267,7 @@ impl Signer {
         if let Some(name) = description.parameters_of(function).find(is_lost) {
             return Err(format!(
                 "func:{function} changes `{name}` of the key, and only an Int is stored from one signature to the next"
-            ));
+            ).into());
         }
         let mut given =
             Secrets(state.iter().map(|(name, &value)| (name.clone(), Value::Int(value))).collect());

@@ -5,68 +5,22 @@ use std::sync::Arc;
 use sigsieve_arith::Threads;
 use sigsieve_arith::bls12_381::Bls12381;
 use sigsieve_engine::{
-    ClaimId, Claims, Outcome, PairingScheme, Parts, Reason, Record, Verdict, bad_signature, quote,
+    ClaimId, Claims, Outcome, PairingScheme, Parts, Pins, Reason, Record, Verdict, bad_signature,
     reject,
 };
-use sigsieve_sdl::Stop;
 
 use crate::arithmetic::Elements;
 use crate::claims::Claim;
 use crate::decode::Decoding;
-use crate::element::Value;
 use crate::inputs::Inputs;
 use crate::keys::Key;
-use crate::{KeyCache, Pins, Program, Refusal, Texts, context};
+use crate::{KeyCache, Program};
 
 /// Verifies the records of one scheme.
 pub struct Verifier {
     pub(crate) program: Arc<Program>,
     pub(crate) pins: Arc<Pins>,
     pub(crate) keys: Arc<KeyCache>,
-}
-
-impl Program {
-    /// Whether a function returns `True`, as one that is not there does. If not, the text of its `error`.
-    pub(crate) fn passes(
-        &self,
-        function: &str,
-        size: Option<usize>,
-        elements: &mut Elements,
-        argument: impl FnMut(&str) -> Value,
-    ) -> Result<(), Option<String>> {
-        if !self.description.has(function) {
-            return Ok(());
-        }
-        match self.description.run(function, size, elements, argument) {
-            Ok(finished) if matches!(finished.output, Value::Bool(true)) => Ok(()),
-            Ok(_) => Err(None),
-            Err(Stop::Refused(why)) => Err(Some(why.replace(char::is_control, " "))),
-            Err(Stop::Fault(fault)) => Err(Some(fault.message().into())),
-        }
-    }
-
-    /// Says which pinned value is no input of this scheme, or cannot be read as its input.
-    pub fn check_context(&self, pinned: &Texts) -> Result<(), Refusal> {
-        for (name, texts) in pinned {
-            let Some(fields) = self.usual.context.get(&**name) else {
-                let known = self.context_names().collect::<Vec<_>>().join(", ");
-                let others = if known.is_empty() {
-                    "no context".into()
-                } else {
-                    format!("only {known} in its context")
-                };
-                return Err(format!("{} has {others}, and so no {}", self.name(), quote(name)));
-            };
-            if texts.as_slice().iter().any(|text| context::parse(fields[0].ty, text).is_none()) {
-                return Err(format!(
-                    "{} needs a {name} that is {}",
-                    self.name(),
-                    context::expectation(fields[0].ty)
-                ));
-            }
-        }
-        Ok(())
-    }
 }
 
 impl Verifier {
@@ -81,13 +35,7 @@ impl Verifier {
     }
 
     pub(crate) fn key(&self, key: &[u8]) -> Result<Key, Verdict> {
-        let length = self.program.key_bytes();
-        if key.len() != length {
-            return Err(reject(
-                Reason::KeyEncoding,
-                format!("key has {} bytes, but this scheme's have {length}", key.len()),
-            ));
-        }
+        self.program.check_key_length(key).map_err(|flaw| flaw.verdict("key"))?;
         let resolved = self.keys.resolve(&self.program, &[key], Decoding::Plain).remove(0);
         resolved.map_err(|flaw| flaw.verdict("key"))
     }

@@ -6,7 +6,7 @@ use std::thread;
 use sigsieve_arith::Threads;
 use sigsieve_bls::Family;
 use sigsieve_ecdsa::{self as ecdsa, Algorithm};
-use sigsieve_engine::{Engine, Pins, Searcher, Texts, Values};
+use sigsieve_engine::{Engine, Pins, Searcher, Texts};
 
 use crate::group_records::{Groups, Lists};
 use crate::key_table::KnownKeys;
@@ -139,16 +139,13 @@ impl Builder {
     /// Pins a value of the context, such as an identity or a period. Records may then leave it out.
     /// One that has another, or whose scheme has no such input, is malformed.
     pub fn context(mut self, name: &str, value: impl Into<String>) -> Self {
-        self.context.insert(name.into(), Values::One(value.into().into()));
+        self.context.insert(name.into(), crate::context::one(value));
         self
     }
 
     /// The same for a list, such as a ring of identities. Its order counts.
     pub fn context_list(mut self, name: &str, list: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.context.insert(
-            name.into(),
-            Values::List(list.into_iter().map(|text| text.into().into()).collect()),
-        );
+        self.context.insert(name.into(), crate::context::list(list));
         self
     }
 

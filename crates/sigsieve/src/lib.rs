@@ -28,6 +28,7 @@
 //! `group-store`, which is off by default, adds durable stores to that module, and builds SQLite.
 
 mod builder;
+mod context;
 #[cfg(feature = "formats")]
 #[doc(hidden)]
 pub mod embedding;
@@ -43,7 +44,7 @@ mod group_records;
 mod group_store;
 mod key_table;
 mod memory;
-#[cfg(feature = "group-store")]
+#[cfg(any(feature = "sdl", feature = "group-store"))]
 #[doc(hidden)]
 pub mod new_file;
 pub mod pairing;
@@ -60,6 +61,8 @@ mod sdl;
 mod signing;
 #[cfg(feature = "threads")]
 mod stream;
+#[doc(hidden)]
+pub mod unstable;
 mod verifier;
 
 pub use builder::{Builder, Method};

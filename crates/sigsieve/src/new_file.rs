@@ -1,9 +1,12 @@
 //! Files that appear whole or not at all. Not a stable interface.
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
+
+use crate::{Error, ErrorKind};
 
 /// Who may read a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +40,26 @@ impl NewFile {
         Ok(Self { draft, destination })
     }
 
+    /// Writes a whole file. An existing file, or link, is left alone.
+    pub fn create(destination: &Path, contents: &[u8], readers: Readers) -> Result<(), Error> {
+        let written = Self::at_free(destination, readers)?.with(contents).and_then(Self::publish);
+        written.map_err(|error| failure("write", destination, error))
+    }
+
+    /// Fails if [`create`](Self::create) could not start, and leaves nothing behind.
+    pub fn check(destination: &Path) -> Result<(), Error> {
+        Self::at_free(destination, Readers::Owner).map(drop)
+    }
+
+    fn at_free(destination: &Path, readers: Readers) -> Result<Self, Error> {
+        if destination.symlink_metadata().is_ok() {
+            let message = format!("{} exists, and is never overwritten", destination.display());
+            return Err(Error::new(ErrorKind::File, message));
+        }
+        Self::beside(destination, readers).map_err(|error| failure("create", destination, error))
+    }
+
+    #[cfg(feature = "group-store")]
     pub(crate) fn draft_path(&self) -> &Path {
         self.draft.path()
     }
@@ -50,25 +73,28 @@ impl NewFile {
     pub fn publish(self) -> io::Result<()> {
         self.draft.as_file().sync_all()?;
         self.draft.persist_noclobber(&self.destination)?;
-        sync_folder(&self.destination)
+        // A folder that may only be written to cannot be opened.
+        open_folder(&self.destination).ok().flatten().map_or(Ok(()), |folder| folder.sync_all())
     }
 
-    /// The same, in place of any file of that name.
+    /// The same, in place of any file of that name. If a crash could bring that one back, this fails.
     pub fn replace(self) -> io::Result<()> {
+        let folder = open_folder(&self.destination)?;
         self.draft.as_file().sync_all()?;
         self.draft.persist(&self.destination)?;
-        sync_folder(&self.destination)
+        folder.map_or(Ok(()), |folder| folder.sync_all())
     }
+}
+
+pub(crate) fn failure(action: &str, path: &Path, error: io::Error) -> Error {
+    Error::new(ErrorKind::File, format!("cannot {action} {}: {error}", path.display()))
 }
 
 fn folder(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
 }
 
-fn sync_folder(path: &Path) -> io::Result<()> {
-    // Other systems cannot open a folder, and one that may only be written to cannot be opened.
-    match std::fs::File::open(folder(path)) {
-        Ok(folder) if cfg!(unix) => folder.sync_all(),
-        _ => Ok(()),
-    }
+/// A new name is durable only once its folder is synced. Other systems cannot open a folder.
+fn open_folder(path: &Path) -> io::Result<Option<File>> {
+    cfg!(unix).then(|| File::open(folder(path))).transpose()
 }

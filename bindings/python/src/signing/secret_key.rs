@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use pyo3::exceptions::{PyRuntimeError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyMapping};
+use sigsieve::unstable::Secret;
 use sigsieve::{Draft, Encoding, KeyBuilder, Reader, Record, Signer};
-use sigsieve_cli::Secret;
 
 use super::{Setup, key_builder};
 use crate::arguments::{self, Input};
@@ -109,10 +109,7 @@ impl SecretKey {
     /// with `.state` added to the name.
     fn save(&mut self, path: PathBuf) -> PyResult<()> {
         self.signer()?;
-        match &mut self.secret {
-            Secret::Standard(key) => sigsieve_cli::write_secret(&path, key).or_raise()?,
-            Secret::Sdl(signer) => signer.save(path).or_raise()?,
-        }
+        self.secret.save(&path).or_raise()?;
         self.unsaved_state = None;
         Ok(())
     }
@@ -126,10 +123,7 @@ impl SecretKey {
     /// The public key.
     #[getter]
     fn public_key(&self) -> &[u8] {
-        match &self.secret {
-            Secret::Standard(key) => key.public_key(),
-            Secret::Sdl(signer) => signer.public_key(),
-        }
+        self.secret.public_key()
     }
 
     /// Signs `message`, and returns the whole record.

@@ -47,7 +47,7 @@ impl<'a> Destination<'a> {
     /// Fails before any work is done or any state changed, if the file could not be written.
     pub(super) fn new(path: &'a Path) -> Result<Self> {
         ensure!(!is_standard_input(path), "keys and messages of groups go to files, not to -");
-        key_file::start_new(path, Readers::Owner).map(|_| Self(path))
+        Ok(NewFile::check(path).map(|()| Self(path))?)
     }
 
     pub(super) fn write(
@@ -57,7 +57,7 @@ impl<'a> Destination<'a> {
         readers: Readers,
         console: &mut Console<'_>,
     ) -> Result<()> {
-        key_file::write_new(self.0, contents, readers)?;
+        NewFile::create(self.0, contents, readers)?;
         announce(what, self.0, console);
         Ok(())
     }

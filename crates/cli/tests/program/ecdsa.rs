@@ -88,6 +88,8 @@ fn a_new_key_signs_and_the_flags_decide() {
     desk.write("private", pem.replace("PUBLIC", "EC PRIVATE"));
     desk.refuses("sign --key key --file private", "", "is a secret key file");
     desk.refuses("verify --key private", "", "holds a secret key");
+    desk.write("private", "Bag Attributes\n".to_owned() + &pem.replace("PUBLIC", "PRIVATE"));
+    desk.refuses("sign --key key --file private", "", "is a secret key file");
     desk.write("certificate", pem.replace("PUBLIC KEY", "CERTIFICATE"));
     desk.refuses("verify --key certificate", "", "not of a PUBLIC KEY");
     desk.refuses("aggregate", record.to_string(), "has no aggregates");

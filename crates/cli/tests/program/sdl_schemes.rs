@@ -203,6 +203,15 @@ fn aggregates_are_joined_sealed_or_added_to() {
         desk.reasons(&format!("--context aggregator={}", aggregator.trim()), &(sealed + &joined)),
         ["valid", "context-mismatch"]
     );
+    let own = desk.output("schemes --sdl bgls", "");
+    desk.write("own.sdl", own.replace("name := bgls", "name := own\naggregates := 'bgls'"));
+    let by_own = desk.output("aggregate --scheme own.sdl", parts.concat());
+    assert_eq!(json_lines(&by_own)[0]["signature"], json_lines(&joined)[0]["signature"]);
+    desk.refuses("aggregate --scheme shao", parts.concat(), "an aggregator's key");
+    let forged = parts[0].replace("6f6e65", "6f6e66");
+    assert_eq!(desk.run("aggregate", forged.clone() + &parts[1]).status, 1);
+    desk.write("forged", forged);
+    desk.refuses("sign --key bo --text two --onto forged", "", "so far is invalid");
     desk.refuses("aggregate", parts[0].repeat(2), "distinct");
     desk.refuses("aggregate", desk.output("sample --scheme cl04 --count 2", ""), "no aggregates");
 
@@ -231,12 +240,55 @@ fn a_stored_key_opens_and_never_signs_twice_in_a_period() {
     desk.keygen("other", "--scheme chp");
     fs::copy(desk.path("other.state"), desk.path("car.state")).unwrap();
     desk.refuses("sign --key car --text again --context period=8", "", "belongs to another key");
-    // Where the next state cannot be stored, no signature leaves.
-    fs::create_dir(desk.path("other.state.new")).unwrap();
-    desk.refuses("sign --key other --text hi --context period=1", "", "other.state.new");
     fs::remove_file(desk.path("other")).unwrap();
     desk.refuses("keygen --scheme chp --out other", "", "other.state exists");
     assert!(!desk.path("other").exists());
+}
+
+#[test]
+#[cfg(unix)]
+fn where_nothing_can_be_stored_no_signature_leaves_and_no_file_is_cut_short() {
+    let desk = Desk::new();
+    let with_no_room = |start: &str, arguments: &str| {
+        let script = format!(r#"{start} ulimit -c 0; ulimit -f 0; exec "$0" {arguments}"#);
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_sigsieve")]).current_dir(desk.path(""));
+        let output = shell.output().unwrap();
+        assert!(!output.status.success() && output.stdout.is_empty(), "{output:?}");
+        String::from_utf8(output.stderr).unwrap()
+    };
+    // The first write ends the process.
+    for command in ["keygen --scheme chp", "keygen --scheme bls-g1-pop", "setup --scheme hess"] {
+        with_no_room("", &format!("{command} --out key"));
+        assert!(!desk.path("key").exists(), "{command}");
+    }
+    desk.keygen("key", "--scheme chp");
+    let sign = "sign --key key --text hi --context period=1";
+    let error = with_no_room("trap '' XFSZ;", sign);
+    assert!(error.contains("cannot write") && error.contains("key.state"), "{error}");
+    desk.output(sign, "");
+}
+
+#[test]
+fn a_key_is_read_once_and_so_can_come_from_standard_input() {
+    let desk = Desk::new();
+    desk.keygen("key", "--scheme cl04");
+    let record = desk.output("sign --key - --text hi", fs::read(desk.path("key")).unwrap());
+    assert_eq!(desk.reasons("--key key.pub", &record), ["valid"]);
+}
+
+#[test]
+fn a_schemes_own_refusal_is_not_taken_for_a_fault_of_its_file() {
+    let desk = Desk::new();
+    let text = desk.output("schemes --sdl bgls", "");
+    for (line, start) in [("error('error: no')", "sigsieve: error: no"), ("x := y", "error: `y`")] {
+        desk.write(
+            "own.sdl",
+            text.replacen("BEGIN :: func:keygen", &format!("BEGIN :: func:keygen\n{line}"), 1),
+        );
+        let error = desk.refuses("keygen --scheme own.sdl --out key", "", "");
+        assert!(error.starts_with(start), "{error}");
+    }
 }
 
 #[test]

@@ -79,7 +79,8 @@ fn no_mistake_prints_a_secret() {
             desk.run("aggregate key", "")
         ),
         desk.refuses("verify --key key", "", "holds a secret key"),
-        desk.refuses("verify --key cut", "", "does not hold one public key"),
+        desk.refuses("verify --key cut", "", "holds a secret key"),
+        desk.refuses("sign --key key --file cut", "", "secret key file"),
         desk.refuses(&format!("verify --key {secret}"), "", "no valid public key"),
         desk.refuses(&format!("sign --text hi --key {secret}"), "", "cannot read"),
         desk.refuses("sign --key key --file key", "", "secret key file"),

@@ -269,7 +269,7 @@ fn a_lossw_key_signs_once_in_an_aggregate_since_bits_could_move_between_its_mess
     assert!(
         kit.signer(0)
             .sign(&Draft { onto: Some(first), ..draft("again") }, &Default::default())
-            .is_err_and(|why| why.contains("a key twice"))
+            .is_err_and(|why| why.sentence().contains("a key twice"))
     );
 }
 

@@ -73,7 +73,7 @@ fn keys_and_signatures_have_their_documented_lengths() {
         let program = program(text);
         (
             name,
-            program.key_bytes(),
+            program.key_bytes,
             layout::length(
                 program
                     .usual
@@ -242,6 +242,14 @@ fn rings_and_aggregates_of_every_size_share_a_batch() {
 }
 
 #[test]
+fn the_context_that_is_read_without_compiling_is_the_compiled_one() {
+    for (place, (name, text)) in FILES.iter().enumerate() {
+        let stated = sigsieve_sdl::catalogue::context(place);
+        assert!(program(text).context_names().eq(stated), "{name}");
+    }
+}
+
+#[test]
 fn setups_and_keys_keep_no_secret_that_they_do_not_need() {
     let names = |secrets: &Secrets| secrets.0.keys().cloned().collect::<Vec<_>>().join(" ");
     for (name, of_setup, of_key) in [
@@ -284,7 +292,7 @@ fn a_user_refuses_a_key_that_the_authority_made_for_another_identity() {
         assert!(restore(signer.secrets.clone()).is_ok());
         assert_eq!(
             restore(signer.secrets.clone().with("identity", text(b"bo"))).err().unwrap(),
-            "the secret key does not fit the public one"
+            "the secret key does not fit the public one".into()
         );
     }
 }

@@ -84,7 +84,7 @@ const BONEH_BOYEN: &str = "
 #[test]
 fn a_symmetric_scheme_runs_once_it_is_placed() {
     let kit = Kit::new(&BONEH_BOYEN.replace("output := g", "S := g"), 2);
-    assert_eq!(kit.program.key_bytes(), 48 + 96 + 96);
+    assert_eq!(kit.program.key_bytes, 48 + 96 + 96);
     assert_eq!(kit.reason(kit.record(2).with_message("another")), INVALID);
     let mismatched = [&G1::compress(&G1::GENERATOR)[..], &kit.signer(0).public_key[48..]].concat();
     assert_eq!(kit.reason(kit.record(0).with_key(mismatched)), Some(Reason::KeyCheck));
@@ -176,7 +176,7 @@ fn tuples_typed_messages_and_unnamed_outputs_work_as_in_older_files() {
           output := e(sig, U * V^m) == e(generator(G1), g)
         END :: func:verify";
     let kit = Kit::new(text, 2);
-    assert_eq!(kit.program.key_bytes(), 3 * 96);
+    assert_eq!(kit.program.key_bytes, 3 * 96);
     let with = |message: &[u8]| kit.reason(kit.record(0).with_message(message));
     assert_eq!(
         [with(&[1; 32]), with(&[0xff; 32]), with(b"text")],

@@ -126,15 +126,17 @@ impl Kit {
                 .map(|name| (name.to_string(), inputs.argument(name)))
                 .collect(),
         );
-        for (field, value) in self.program.parameters.iter().zip(&*inputs.keys[0].0[0]) {
+        for (field, value) in self.program.parameters.iter().zip(&*inputs.keys[0].parameters) {
             *variables
                 .0
                 .entry(field.name.variable.to_string())
                 .or_default()
                 .place(&field.name.indices) = value.clone();
         }
-        for (key, entry) in inputs.keys.iter().zip(0..).filter(|_| self.program.lists_keys()) {
-            for (field, value) in self.program.key.iter().zip(&*key.0[1]) {
+        for (key, entry) in
+            inputs.keys.iter().zip(0..).filter(|_| self.program.description.lists_keys())
+        {
+            for (field, value) in self.program.key.iter().zip(&*key.own) {
                 *variables
                     .0
                     .entry(field.name.variable.to_string())

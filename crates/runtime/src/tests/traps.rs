@@ -58,11 +58,11 @@ fn what_signing_only_uses_stays_in_the_key() {
     ] {
         let program =
             program(&scheme("g := generator(G2)", in_sign, &format!("{roles}\n{equation}")));
-        assert_eq!((program.key_bytes(), program.usual.signature.len()), (192, 1), "{in_sign}");
+        assert_eq!((program.key_bytes, program.usual.signature.len()), (192, 1), "{in_sign}");
     }
     let shifted = "signature := S; message := m\nm := H(M, ZR) + d\nverify := e(S, generator(G2)^m) == e(H(M, G1), pk)";
     let program = program(&scheme("d := random(ZR)", "", shifted));
-    assert_eq!((program.key_bytes(), program.context_names().count()), (96 + 32, 0));
+    assert_eq!((program.key_bytes, program.context_names().count()), (96 + 32, 0));
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn a_counter_that_would_not_be_stored_does_not_sign() {
     assert!(
         signer
             .sign(&draft("hi"), &signer.first_state())
-            .is_err_and(|why| why.contains("only an Int is stored"))
+            .is_err_and(|why| why.sentence().contains("only an Int is stored"))
     );
 }
 

@@ -1,9 +1,8 @@
 //! A message with what else a signer needs.
 
-use super::signer::text;
-use crate::Record;
-use sigsieve_engine::Values;
 use sigsieve_runtime as runtime;
+
+use crate::{Record, context};
 
 /// What a [`Signer`](crate::Signer) is to sign.
 ///
@@ -28,13 +27,13 @@ impl Draft {
 
     /// Gives a further input, such as the `period`.
     pub fn context(mut self, name: &str, value: impl Into<String>) -> Self {
-        self.0.context.insert(name.into(), Values::One(text(value)));
+        self.0.context.insert(name.into(), context::one(value));
         self
     }
 
     /// Gives one that is a list. To a `ring` of identities the signer adds its own, and sorts it.
     pub fn context_list(mut self, name: &str, list: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.0.context.insert(name.into(), Values::List(list.into_iter().map(text).collect()));
+        self.0.context.insert(name.into(), context::list(list));
         self
     }
 
@@ -46,7 +45,14 @@ impl Draft {
 
     /// Adds the signature to this aggregate, which must be valid.
     pub fn onto(mut self, aggregate: &Record) -> Self {
-        self.0.onto = Some(aggregate.clone());
+        (self.0.onto, self.0.is_onto_verified) = (Some(aggregate.clone()), false);
         self
     }
+}
+
+/// [`Draft::onto`], for an aggregate that the caller has found valid in the signer's scheme.
+pub fn onto_verified(draft: Draft, aggregate: &Record) -> Draft {
+    let mut draft = draft.onto(aggregate);
+    draft.0.is_onto_verified = true;
+    draft
 }

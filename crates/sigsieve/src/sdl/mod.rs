@@ -1,14 +1,22 @@
 //! The schemes that are written in SDL: those of the catalogue, and users' own.
 
 mod charm;
+mod compiled;
 mod compiler;
+mod costs;
 mod draft;
 mod files;
+mod joiner;
+mod key_builder;
+mod key_file;
+mod proof;
 mod report;
+mod sampler;
 mod setup;
 mod signer;
 mod source_code;
 mod state;
+mod verifiers;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -16,19 +24,27 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 pub use charm::{Charm, Imported};
-pub use compiler::{Compiled, Compiler, Costs, Minimize, check_proof};
-pub use draft::Draft;
+pub use compiled::Compiled;
+pub use compiler::{Compiler, Minimize};
+pub use costs::Costs;
+pub use draft::{Draft, onto_verified};
+pub use files::read_wiped;
+pub use joiner::{Joiner, aggregate_records};
+pub use key_builder::KeyBuilder;
+pub use key_file::{LONGEST_KEY_FILE, Secret, is_key_or_setup};
+pub use proof::check_proof;
+pub use sampler::Sampler;
 pub use setup::Setup;
-pub use signer::{KeyBuilder, Signer, aggregate_records};
-use sigsieve_arith::bls12_381::Bls12381;
-use sigsieve_engine::{PairingScheme, Pins, Texts};
-use sigsieve_runtime::{KeyCache, Program, Verifier};
+pub use signer::Signer;
+use sigsieve_engine::Texts;
+use sigsieve_runtime::{Program, Refusal, check_context_names};
 use sigsieve_sdl::catalogue::{self, FILES};
 use sigsieve_sdl::{Description, Diagnostic, Source};
 pub use source_code::{Language, SourceCode};
+pub(crate) use verifiers::Verifiers;
 
 use crate::scheme::Kind;
-use crate::{Error, ErrorKind, Record, Scheme, Verdict};
+use crate::{Error, ErrorKind, Record, Scheme};
 
 #[derive(Clone)]
 pub(crate) enum Sdl {
@@ -42,7 +58,7 @@ impl Sdl {
         (0..FILES.len()).map(Self::Catalogue)
     }
 
-    pub(crate) fn program(&self) -> &Arc<Program> {
+    fn program(&self) -> &Arc<Program> {
         static COMPILED: [OnceLock<Arc<Program>>; FILES.len()] =
             [const { OnceLock::new() }; FILES.len()];
         match self {
@@ -62,6 +78,10 @@ impl Sdl {
         }
     }
 
+    fn to_scheme(&self) -> Scheme {
+        Scheme(Kind::Sdl(self.clone()))
+    }
+
     fn text(&self) -> &str {
         match self {
             Self::Catalogue(place) => FILES[*place].1,
@@ -78,11 +98,15 @@ impl Sdl {
     }
 
     pub(crate) fn check_context(&self, pinned: &Texts) -> Result<(), String> {
+        // Without a pinned scheme this is asked of the whole catalogue, which need not all compile.
+        if let Self::Catalogue(place) = *self {
+            check_context_names(self.name(), catalogue::context(place).as_slice(), pinned)?;
+        }
         self.program().check_context(pinned)
     }
 
     pub(crate) fn has_keys(&self) -> bool {
-        matches!(self, Self::Catalogue(_)) || self.program().key_bytes() > 0
+        matches!(self, Self::Catalogue(_)) || self.program().key_bytes > 0
     }
 
     pub(crate) fn footprint(&self, record: &Record) -> usize {
@@ -90,7 +114,7 @@ impl Sdl {
     }
 
     /// The scheme whose signatures this one's aggregates are made of.
-    pub(crate) fn of_parts(&self) -> Result<Self, Error> {
+    fn of_parts(&self) -> Result<Self, Error> {
         let Some(name) = &self.program().description.settings.aggregates else {
             return Ok(self.clone());
         };
@@ -104,7 +128,7 @@ impl Sdl {
     }
 
     /// A record names a scheme of the catalogue. One's own has no name that others would know.
-    pub(crate) fn label(&self, record: Record) -> Record {
+    fn label(&self, record: Record) -> Record {
         if matches!(self, Self::Catalogue(_)) { record.with_scheme(self.name()) } else { record }
     }
 }
@@ -131,6 +155,14 @@ impl fmt::Debug for Sdl {
 
 fn faulty(diagnostic: Diagnostic) -> Error {
     Error::new(ErrorKind::Description, diagnostic.to_string())
+}
+
+/// `kind` is that of any refusal but a fault in the description.
+fn refused(kind: ErrorKind) -> impl Fn(Refusal) -> Error {
+    move |refusal| match refusal {
+        Refusal::Declined(why) => Error::new(kind, why),
+        Refusal::Fault(fault) => faulty(fault),
+    }
 }
 
 impl Scheme {
@@ -196,62 +228,8 @@ impl Scheme {
         program.remarks().iter().map(Diagnostic::to_string).collect()
     }
 
-    pub(crate) fn require_sdl(&self) -> Result<&Sdl, Error> {
+    fn require_sdl(&self) -> Result<&Sdl, Error> {
         self.as_sdl()
             .ok_or_else(|| Error::new(ErrorKind::Setting, format!("{self} is not written in SDL")))
-    }
-}
-
-/// The verifiers of the SDL schemes that records may have. Each is made when its first record comes.
-pub(crate) struct Verifiers {
-    pub(crate) schemes: Vec<Sdl>,
-    made: Vec<OnceLock<Verifier>>,
-    pins: Arc<Pins>,
-    keys: Arc<KeyCache>,
-}
-
-impl Verifiers {
-    pub(crate) fn new(schemes: Vec<Sdl>, pins: Pins, cache_bytes: usize) -> Self {
-        let made = schemes.iter().map(|_| OnceLock::new()).collect();
-        Self { schemes, made, pins: pins.into(), keys: KeyCache::new(cache_bytes).into() }
-    }
-
-    pub(crate) fn get(&self, place: usize) -> &dyn PairingScheme<Bls12381> {
-        self.verifier(place)
-    }
-
-    pub(crate) fn check_key(&self, place: usize, key: &[u8]) -> Result<(), Verdict> {
-        self.verifier(place).check_key(key)
-    }
-
-    fn verifier(&self, place: usize) -> &Verifier {
-        self.made[place].get_or_init(|| {
-            Verifier::new(
-                self.schemes[place].program().clone(),
-                self.pins.clone(),
-                self.keys.clone(),
-            )
-        })
-    }
-}
-
-/// Made-up records for the program's `sample` command. Not a stable interface.
-pub struct Sampler(Sdl, sigsieve_runtime::Sampler);
-
-impl Sampler {
-    /// The same numbers give the same records.
-    pub fn new(scheme: &Scheme, seed: u64, signers: u64) -> Result<Self, Error> {
-        let scheme = scheme.require_sdl()?;
-        let of_parts = Some(scheme.of_parts()?)
-            .filter(|parts| parts != scheme)
-            .map(|parts| parts.program().clone());
-        let sampler =
-            sigsieve_runtime::Sampler::new(scheme.program().clone(), of_parts, seed, signers);
-        Ok(Self(scheme.clone(), sampler.map_err(signer::refused)?))
-    }
-
-    /// A bad record is well formed.
-    pub fn record(&self, index: u64, message: &[u8], is_bad: bool) -> Result<Record, Error> {
-        Ok(self.0.label(self.1.record(index, message, is_bad).map_err(signer::refused)?))
     }
 }

@@ -1,14 +1,14 @@
 //! Authorities and trusted parameters.
 
-use super::Sdl;
-use super::files::{SETUP, Stored};
-use crate::Signer;
-use crate::scheme::Kind;
-use crate::signing::wiping_stack;
-use crate::{AsScheme, Error, ErrorKind, Scheme};
-use sigsieve_runtime as runtime;
 use std::fmt;
 use std::path::Path;
+
+use sigsieve_runtime as runtime;
+
+use super::Sdl;
+use super::key_file::{SETUP, damaged};
+use crate::signing::wiping_stack;
+use crate::{AsScheme, Error, Scheme, Signer};
 
 /// What many keys have in common: an authority of an identity-based scheme, or trusted parameters.
 ///
@@ -43,7 +43,7 @@ impl Setup {
 
     /// Its scheme.
     pub fn scheme(&self) -> Scheme {
-        Scheme(Kind::Sdl(self.scheme.clone()))
+        self.scheme.to_scheme()
     }
 
     /// The public parameters. Every key under this setup starts with them, and in an identity-based
@@ -64,7 +64,8 @@ impl Setup {
     /// If the file exists or cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         wiping_stack(|| {
-            SETUP.write(path.as_ref(), &self.scheme, &self.parameters, &self.inner.secrets)
+            let secret = self.inner.secrets.to_bytes();
+            SETUP.write(path.as_ref(), &self.scheme(), Some(&self.parameters), &secret)
         })
     }
 
@@ -74,13 +75,11 @@ impl Setup {
     ///
     /// If the file cannot be read, or is no setup.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let Stored { scheme, public, secrets } = wiping_stack(|| SETUP.read(path.as_ref()))?;
+        let path = path.as_ref();
+        let (scheme, public, secrets) = wiping_stack(|| SETUP.read(path)?.in_sdl(path))?;
         let inner = runtime::Setup { program: scheme.program().clone(), secrets };
         if inner.parameters().ok().as_ref() != Some(&public) {
-            return Err(Error::new(
-                ErrorKind::Key,
-                format!("{} is damaged", path.as_ref().display()),
-            ));
+            return Err(damaged(path));
         }
         Ok(Self { scheme, inner, parameters: public })
     }

@@ -4,86 +4,13 @@ use std::fmt;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use sigsieve_engine::{Texts, Values};
-use sigsieve_runtime::{self as runtime, Refusal, State};
+use sigsieve_runtime::{self as runtime, State};
 
-use super::files::{SECRET_KEY, Stored};
+use super::key_file::{SECRET_KEY, Stored, damaged_because};
 use super::state::StateFile;
-use super::{Draft, Sdl, Setup};
-use crate::scheme::Kind;
+use super::{Draft, KeyBuilder, Sdl, refused};
 use crate::signing::wiping_stack;
-use crate::{AsScheme, Error, ErrorKind, Record, Scheme, Verifier};
-
-/// A refusal of several lines is a fault in the description, with its place.
-pub(super) fn refused(refusal: Refusal) -> Error {
-    Error::new(
-        if refusal.starts_with("error: ") { ErrorKind::Description } else { ErrorKind::Signature },
-        refusal,
-    )
-}
-
-fn of_key(refusal: Refusal) -> Error {
-    if refusal.starts_with("error: ") {
-        refused(refusal)
-    } else {
-        Error::new(ErrorKind::Key, refusal)
-    }
-}
-
-pub(super) fn text(value: impl Into<String>) -> Vec<u8> {
-    value.into().into()
-}
-
-/// The inputs of a new key or setup, from [`Signer::builder`]. See [`Setup`] for an example.
-#[derive(Debug)]
-#[must_use]
-pub struct KeyBuilder<'a> {
-    scheme: Result<Scheme, Error>,
-    setup: Option<&'a Setup>,
-    context: Texts,
-}
-
-impl<'a> KeyBuilder<'a> {
-    /// Makes the key under this setup. Without one, a scheme that names no authority runs its own.
-    pub fn setup(mut self, setup: &'a Setup) -> Self {
-        self.setup = Some(setup);
-        self
-    }
-
-    /// Gives a further input, such as the `identity`.
-    pub fn context(mut self, name: &str, value: impl Into<String>) -> Self {
-        self.context.insert(name.into(), Values::One(text(value)));
-        self
-    }
-
-    /// Runs `func:keygen`.
-    ///
-    /// # Errors
-    ///
-    /// If the scheme is not written in SDL or has no such function, or an input is missing or wrong.
-    pub fn generate(self) -> Result<Signer, Error> {
-        let scheme = self.scheme?.require_sdl()?.clone();
-        let setup = self.setup.map(|setup| &setup.inner);
-        let inner = wiping_stack(|| {
-            runtime::Signer::generate(scheme.program().clone(), setup, &self.context)
-        })
-        .map_err(of_key)?;
-        Ok(Signer { scheme, state: Place::Memory(inner.first_state().into()), inner })
-    }
-
-    /// Runs `func:setup`.
-    ///
-    /// # Errors
-    ///
-    /// If the scheme has no such function, or an input is missing or wrong.
-    pub fn generate_setup(self) -> Result<Setup, Error> {
-        let scheme = self.scheme?.require_sdl()?.clone();
-        let inner =
-            wiping_stack(|| runtime::Setup::generate(scheme.program().clone(), &self.context))
-                .map_err(of_key)?;
-        Ok(Setup { scheme, parameters: inner.parameters().map_err(of_key)?, inner })
-    }
-}
+use crate::{AsScheme, Error, ErrorKind, Record, Scheme};
 
 /// Where a key's period or counter is.
 enum Place {
@@ -112,12 +39,16 @@ enum Place {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Signer {
-    scheme: Sdl,
-    inner: runtime::Signer,
+    pub(super) scheme: Sdl,
+    pub(super) inner: runtime::Signer,
     state: Place,
 }
 
 impl Signer {
+    pub(super) fn new(scheme: Sdl, inner: runtime::Signer) -> Self {
+        Self { scheme, state: Place::Memory(inner.first_state().into()), inner }
+    }
+
     /// A new key from the operating system's random source.
     ///
     /// # Errors
@@ -129,7 +60,7 @@ impl Signer {
 
     /// For a key that needs a setup or an identity.
     pub fn builder<'a>(scheme: impl AsScheme) -> KeyBuilder<'a> {
-        KeyBuilder { scheme: scheme.as_scheme(), setup: None, context: Texts::new() }
+        KeyBuilder::new(scheme.as_scheme())
     }
 
     /// Writes a new file that only its owner can read, and any state to that name with `.state` added.
@@ -147,7 +78,8 @@ impl Signer {
         };
         let state = state.get_mut().unwrap_or_else(PoisonError::into_inner);
         wiping_stack(|| {
-            SECRET_KEY.write(path, &self.scheme, &self.inner.public_key, &self.inner.secrets)
+            let (public, secret) = (&self.inner.public_key, self.inner.secrets.to_bytes());
+            SECRET_KEY.write(path, &self.scheme.to_scheme(), Some(public), &secret)
         })?;
         if !state.is_empty() {
             let file = StateFile::beside(path, &self.inner.public_key)
@@ -164,20 +96,24 @@ impl Signer {
     /// If the file cannot be read, or is no such key.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let Stored { scheme, public, secrets } = wiping_stack(|| SECRET_KEY.read(path))?;
-        let inner =
-            wiping_stack(|| runtime::Signer::restore(scheme.program().clone(), secrets, public));
-        let inner = inner.map_err(|why| of_key(format!("{} is damaged: {why}", path.display())))?;
-        let state = match inner.first_state().is_empty() {
-            true => Place::Memory(Mutex::default()),
-            false => Place::Disk(StateFile::beside(path, &inner.public_key)?),
-        };
-        Ok(Self { scheme, inner, state })
+        Self::restore(path, wiping_stack(|| SECRET_KEY.read(path))?)
+    }
+
+    pub(super) fn restore(path: &Path, stored: Stored) -> Result<Self, Error> {
+        let mut signer = wiping_stack(|| {
+            let (scheme, public, secrets) = stored.in_sdl(path)?;
+            let inner = runtime::Signer::restore(scheme.program().clone(), secrets, public);
+            inner.map(|inner| Self::new(scheme, inner)).map_err(|why| damaged_because(path, why))
+        })?;
+        if signer.has_state() {
+            signer.state = Place::Disk(StateFile::beside(path, signer.public_key())?);
+        }
+        Ok(signer)
     }
 
     /// Its scheme.
     pub fn scheme(&self) -> Scheme {
-        Scheme(Kind::Sdl(self.scheme.clone()))
+        self.scheme.to_scheme()
     }
 
     /// The public key, which starts with the parameters of its setup.
@@ -196,8 +132,9 @@ impl Signer {
     ///
     /// If an input is missing or wrong, the scheme forbids the signature, or the state cannot be stored.
     pub fn sign(&self, draft: &Draft) -> Result<Record, Error> {
-        let step =
-            |state: &State| wiping_stack(|| self.inner.sign(&draft.0, state)).map_err(refused);
+        let step = |state: &State| {
+            wiping_stack(|| self.inner.sign(&draft.0, state)).map_err(refused(ErrorKind::Signature))
+        };
         let record = match &self.state {
             Place::Disk(file) => file.advance(step)?,
             Place::Memory(_) if !self.has_state() => step(&State::new())?.0,
@@ -208,106 +145,6 @@ impl Signer {
         };
         Ok(self.scheme.label(record))
     }
-
-    /// The scheme of the records that [`aggregate`](Self::aggregate) takes: `bgls` for `shao`.
-    ///
-    /// # Errors
-    ///
-    /// If the scheme names one that is not in the catalogue.
-    pub fn scheme_of_parts(&self) -> Result<Scheme, Error> {
-        self.scheme.of_parts().map(Kind::Sdl).map(Scheme)
-    }
-
-    /// Verifies records, joins them, and seals the aggregate with this key.
-    ///
-    /// ```
-    /// use sigsieve::{Draft, Signer, Verifier};
-    ///
-    /// let parts = ["one", "two"].map(|text| Signer::generate("bgls").unwrap().sign(&Draft::new(text)).unwrap());
-    /// let sealed = Signer::generate("shao")?.aggregate(&parts)?;
-    /// assert!(Verifier::new("shao")?.verify_one(&sealed).is_valid());
-    /// # Ok::<(), sigsieve::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// If the scheme has no `func:aggregate`, a record is not valid, or the aggregate would not be.
-    pub fn aggregate<'a>(
-        &self,
-        records: impl IntoIterator<Item = &'a Record>,
-    ) -> Result<Record, Error> {
-        aggregate(&self.scheme, &self.inner, records.into_iter().collect())
-    }
-}
-
-/// Verifies records of an SDL scheme, and joins them into one.
-///
-/// ```
-/// use sigsieve::{Draft, Signer};
-///
-/// let parts = ["one", "two"].map(|text| Signer::generate("bgls").unwrap().sign(&Draft::new(text)).unwrap());
-/// assert_eq!(sigsieve::aggregate_records("bgls", &parts)?.signature().len(), 48);
-/// # Ok::<(), sigsieve::Error>(())
-/// ```
-///
-/// # Errors
-///
-/// If the scheme has no `func:aggregate` or that needs [a key](Signer::aggregate), a record is not
-/// valid, or the aggregate would not be.
-pub fn aggregate_records<'a>(
-    scheme: impl AsScheme,
-    records: impl IntoIterator<Item = &'a Record>,
-) -> Result<Record, Error> {
-    let scheme = scheme.as_scheme()?.require_sdl()?.clone();
-    let description = &scheme.program().description;
-    if description
-        .parameters_of("aggregate")
-        .any(|name| description.assigns("keygen", name) && !scheme.program().is_in_key(name))
-    {
-        return Err(Error::new(
-            ErrorKind::Key,
-            format!("an aggregate of {} is made with an aggregator's key (--key)", scheme.name()),
-        ));
-    }
-    aggregate(
-        &scheme,
-        &runtime::Signer::keyless(scheme.program().clone()),
-        records.into_iter().collect(),
-    )
-}
-
-fn aggregate(
-    scheme: &Sdl,
-    signer: &runtime::Signer,
-    records: Vec<&Record>,
-) -> Result<Record, Error> {
-    let (program, of_parts) = (scheme.program(), scheme.of_parts()?);
-    if !program.description.has("aggregate") {
-        let hint = if program.has_aggregates() {
-            " but those that each signer adds to (sign --onto)"
-        } else {
-            ""
-        };
-        return Err(Error::new(
-            ErrorKind::Setting,
-            format!("{} has no aggregates{hint}", scheme.name()),
-        ));
-    }
-    let verdicts = Verifier::builder()
-        .scheme(Scheme(Kind::Sdl(of_parts.clone())))
-        .threads(1)
-        .build()?
-        .verify(records.iter().copied());
-    if let Some((index, verdict)) =
-        verdicts.iter().enumerate().find(|(_, verdict)| !verdict.is_valid())
-    {
-        return Err(Error::new(
-            ErrorKind::Signature,
-            format!("the record at index {index} is {verdict}"),
-        ));
-    }
-    Ok(scheme
-        .label(wiping_stack(|| signer.aggregate(of_parts.program(), &records)).map_err(refused)?))
 }
 
 impl fmt::Debug for Signer {

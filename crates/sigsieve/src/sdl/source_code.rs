@@ -34,8 +34,8 @@ impl SourceCode {
     }
 
     /// Warnings, each of several lines: of signing functions that were left out, for example.
-    pub fn remarks(&self) -> &[String] {
-        &self.remarks
+    pub fn remarks(&self) -> Vec<String> {
+        self.remarks.clone()
     }
 }
 

@@ -5,19 +5,19 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use sigsieve_arith::bls12_381::Tag;
 use sigsieve_runtime::State;
 
-use super::files::{self, failure};
+use super::read_wiped;
+use crate::new_file::{NewFile, Readers, failure};
 use crate::{Error, ErrorKind};
 
 const FORMAT: &str = "sigsieve-signer-state";
 const VERSION: u64 = 1;
-const LONGEST_FILE: u64 = 1 << 20;
+const LONGEST_FILE: usize = 1 << 20;
 
 #[derive(Serialize, Deserialize)]
 struct Contents {
@@ -35,12 +35,6 @@ pub(super) struct StateFile {
     digest: String,
 }
 
-fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
-}
-
 impl StateFile {
     pub(super) fn beside(key: &Path, public_key: &[u8]) -> Result<Self, Error> {
         let digest = base16ct::lower::encode_string(
@@ -53,7 +47,9 @@ impl StateFile {
     }
 
     fn path(&self) -> PathBuf {
-        with_suffix(&self.key, ".state")
+        let mut name = self.key.clone().into_os_string();
+        name.push(".state");
+        name.into()
     }
 
     fn text(&self, state: &State) -> String {
@@ -64,8 +60,7 @@ impl StateFile {
     }
 
     pub(super) fn create(&self, state: &State) -> Result<(), Error> {
-        files::create(&self.path(), self.text(state).as_bytes())?;
-        self.sync_folder().map_err(|error| failure("write", &self.path(), error))
+        NewFile::create(&self.path(), self.text(state).as_bytes(), Readers::Owner)
     }
 
     /// Gives `step` the state under a lock, and returns its result once the next state is stored.
@@ -78,11 +73,8 @@ impl StateFile {
         let _lock = lock.map_err(|error| failure("lock", &self.key, error))?;
         let (result, next) = step(&self.read()?)?;
 
-        let new = with_suffix(&self.key, ".state.new");
-        fs::remove_file(&new).ok();
-        files::create(&new, self.text(&next).as_bytes())?;
-        fs::rename(&new, self.path())
-            .and_then(|()| self.sync_folder())
+        NewFile::beside(&self.path(), Readers::Owner)
+            .and_then(|file| file.with(self.text(&next).as_bytes())?.replace())
             .map_err(|error| failure("write", &self.path(), error))?;
         Ok(result)
     }
@@ -98,7 +90,8 @@ impl StateFile {
                 ),
             )
         };
-        let bytes = files::read(&path, LONGEST_FILE)
+        let bytes = File::open(&path)
+            .and_then(|file| read_wiped(file, LONGEST_FILE))
             .map_err(|cause| error(format!("cannot be read ({cause})")))?;
         let contents = serde_json::from_slice::<Contents>(&bytes)
             .ok()
@@ -123,13 +116,5 @@ impl StateFile {
                     .ok_or_else(|| error("is damaged".into()))
             }
         }
-    }
-
-    /// A new name is durable only once its folder is. Other systems cannot open a folder.
-    fn sync_folder(&self) -> io::Result<()> {
-        self.key
-            .parent()
-            .filter(|_| cfg!(unix))
-            .map_or(Ok(()), |folder| File::open(folder)?.sync_all())
     }
 }
