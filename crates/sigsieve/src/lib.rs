@@ -28,6 +28,7 @@
 //! `group-store`, which is off by default, adds durable stores to that module, and builds SQLite.
 
 mod builder;
+mod context;
 mod error;
 #[cfg(feature = "group")]
 pub mod group;
@@ -41,7 +42,7 @@ mod group_store;
 mod key_table;
 mod memory;
 mod method;
-#[cfg(feature = "group-store")]
+#[cfg(any(feature = "sdl", feature = "group-store"))]
 mod new_file;
 pub mod pairing;
 mod pinned_key;
