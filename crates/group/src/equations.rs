@@ -2,23 +2,38 @@
 //!
 //! A signature has a proof of knowledge, whose hash has to be checked for each, and pairing
 //! equations over a few fixed points of G2. A batch hands those equations to the engine, which gives
-//! each its own weight and spends one pairing on each fixed point. It also decodes many points, and
-//! computes the proofs' commitments, together. The rules and their order are one code for both.
+//! each its own weight and spends one pairing on each fixed point. It also decodes many points and
+//! computes the proofs' commitments together, and hashes each base once. The rules and their order
+//! are one code for both.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use sigsieve_arith::{Group, ScalarField, msm};
+use sigsieve_arith::{Group, Pairing};
 use sigsieve_engine::{Claims, Engine, Exponent, Factor, Outcome, Term};
 
-use crate::curves::{Bilinear, Known, Point1, Point2, PrimeGroup, Scalar, Target};
+use crate::context::Base;
+use crate::curves::{Bilinear, Point1, Point2, PrimeGroup, Scalar, Sum, Target, sums_vartime};
 use crate::error::{Error, Result};
 use crate::mechanism::{Case, Findings, Method};
 
-/// Signatures whose points share their inversions, vectors and subgroup test.
-const CASES_AT_ONCE: usize = 256;
+/// Signatures whose points share their subgroup test, which costs each less the more they are.
+const CASES_AT_ONCE: usize = 2048;
 
-/// `Σ k·P` in G1.
-pub(crate) type Sum<E> = Vec<(Point1<E>, <E as Bilinear>::Exponent)>;
+/// The sums that recompute the commitments of a proof: those in G1, and those in G2.
+pub(crate) type Sums<E> = (Vec<Sum<<E as Pairing>::G1>>, Vec<Sum<<E as Pairing>::G2>>);
+
+/// The values of those sums.
+pub(crate) type Commitments<'a, E> = (&'a [Point1<E>], &'a [Point2<E>]);
+
+/// What a batch works out for many signatures together. Whatever it lacks is computed as for one.
+#[derive(Default)]
+pub(crate) struct Shared<'a, P> {
+    /// Valid points of G1, by their encodings.
+    pub(crate) known: HashMap<&'a [u8], P>,
+    /// The hashes of the verifier's bases, by their names.
+    pub(crate) bases: HashMap<&'a [u8], P>,
+}
 
 /// `e(P, Q)^c`, where `Q` is given by its index among the [`Partners`].
 pub(crate) type Power<E> = (Point1<E>, usize, Exponent<<E as Bilinear>::Exponent>);
@@ -36,11 +51,6 @@ impl<E: Bilinear> Partners<E> {
 
     pub(crate) fn point(&self, index: usize) -> Point2<E> {
         self.0[index].0
-    }
-
-    #[cfg(test)]
-    pub(crate) fn points(&self) -> Vec<Point2<E>> {
-        self.0.iter().map(|(point, _)| *point).collect()
     }
 
     /// The product, with one pairing for each partner that occurs.
@@ -95,21 +105,26 @@ pub(crate) trait Stages<E: Bilinear>: Sync {
     /// Where a well-formed signature has its points of G1. It affects only the time.
     fn point_offsets(&self) -> Vec<usize>;
 
+    /// The hash of a base, if the scheme has one.
+    fn base_point(&self, _base: &Base) -> Option<Point1<E>> {
+        None
+    }
+
     fn read_revoked(&self, entry: &[u8]) -> Result<Self::Revoked>;
 
     /// Reads a signature, and gives the sums that recompute the commitments of its proof.
     fn read(
         &self,
         case: &Case<'_>,
-        known: &Known<'_, E::G1>,
-    ) -> Result<(Self::Signature, Vec<Sum<E>>)>;
+        shared: &Shared<'_, Point1<E>>,
+    ) -> Result<(Self::Signature, Sums<E>)>;
 
     /// Checks the proof, and gives the equations that remain.
     fn check_proof(
         &self,
         case: &Case<'_>,
         signature: &Self::Signature,
-        commitments: &[Point1<E>],
+        commitments: Commitments<'_, E>,
     ) -> Result<Vec<Equation<E>>>;
 
     /// What a correct signature shows, unless its author is revoked.
@@ -125,12 +140,13 @@ pub(crate) fn verify<E: Bilinear, S: Stages<E>>(
     let revoked: Vec<_> =
         revoked.iter().map(|entry| scheme.read_revoked(entry)).collect::<Result<_>>()?;
     let alone = |case| {
-        let (signature, sums) = scheme.read(case, &Known::<E::G1>::new())?;
-        let commitments: Vec<_> = sums.iter().map(|sum| E::G1::sum_vartime(sum)).collect();
+        let (signature, (in_g1, in_g2)) = scheme.read(case, &Shared::default())?;
+        let in_g1: Vec<_> = in_g1.iter().map(|sum| E::G1::sum_vartime(sum)).collect();
+        let in_g2: Vec<_> = in_g2.iter().map(|sum| E::G2::sum_vartime(sum)).collect();
         if !scheme.partners().all_hold_vartime(&scheme.check_proof(
             case,
             &signature,
-            &commitments,
+            (&in_g1, &in_g2),
         )?) {
             return Err(Error::bad_signature());
         }
@@ -151,34 +167,40 @@ pub(crate) fn verify<E: Bilinear, S: Stages<E>>(
 
 type Proven<E, T> = Result<(T, Vec<Equation<E>>)>;
 
-fn check_proofs<E: Bilinear, S: Stages<E>>(
-    scheme: &S,
-    cases: &[Case<'_>],
-) -> Vec<Proven<E, S::Signature>> {
-    let offsets = scheme.point_offsets();
+fn share<'a, E: Bilinear>(scheme: &impl Stages<E>, cases: &'a [Case<'_>]) -> Shared<'a, Point1<E>> {
+    let (offsets, mut bases) = (scheme.point_offsets(), HashMap::new());
     let mut encodings = Vec::with_capacity(cases.len() * offsets.len());
     for case in cases {
         let point = |&offset: &usize| case.signature.get(offset..offset + E::G1::POINT_BYTES);
         encodings.extend(offsets.iter().filter_map(point));
+        if let Some(name) = case.base.name().filter(|name| !bases.contains_key(name)) {
+            bases.extend(scheme.base_point(&case.base).map(|point| (name, point)));
+        }
     }
-    let known = E::decode_many(&encodings);
-    let read: Vec<_> = cases.iter().map(|case| scheme.read(case, &known)).collect();
-    let sums: Vec<_> = read.iter().flatten().flat_map(|(_, sums)| sums).collect();
-    let mut commitments = sums_together::<E>(&sums).into_iter();
-    let check = |(case, read): (_, Result<(_, Vec<_>)>)| {
-        let (signature, sums) = read?;
-        let own: Vec<_> = commitments.by_ref().take(sums.len()).collect();
-        scheme.check_proof(case, &signature, &own).map(|equations| (signature, equations))
-    };
-    cases.iter().zip(read).map(check).collect()
+    Shared { known: E::decode_many(&encodings), bases }
 }
 
-fn sums_together<E: Bilinear>(sums: &[&Sum<E>]) -> Vec<Point1<E>> {
-    let lists: Vec<Vec<_>> = (sums.iter())
-        .map(|sum| sum.iter().map(|(point, scalar)| (point, scalar.multiplier())).collect())
-        .collect();
-    let lists: Vec<_> = lists.iter().map(Vec::as_slice).collect();
-    E::G1::normalize(&msm::sums::<E::G1>(&lists, &Default::default()))
+fn check_proofs<E: Bilinear, S: Stages<E>>(
+    scheme: &S,
+    cases: &[Case<'_>],
+) -> Vec<Proven<E, S::Signature>> {
+    let shared = share(scheme, cases);
+    let read: Vec<_> = cases.iter().map(|case| scheme.read(case, &shared)).collect();
+    let (mut in_g1, mut in_g2) = (Vec::new(), Vec::new());
+    for (_, sums) in read.iter().flatten() {
+        in_g1.extend(&sums.0);
+        in_g2.extend(&sums.1);
+    }
+    let (in_g1, in_g2) = (sums_vartime::<E::G1>(&in_g1), sums_vartime::<E::G2>(&in_g2));
+    let mut rest: Commitments<'_, E> = (&in_g1, &in_g2);
+    let check = |(case, read): (_, Result<(_, Sums<E>)>)| {
+        let (signature, sums) = read?;
+        let (in_g1, in_g2) = (rest.0.split_at(sums.0.len()), rest.1.split_at(sums.1.len()));
+        rest = (in_g1.1, in_g2.1);
+        let equations = scheme.check_proof(case, &signature, (in_g1.0, in_g2.0))?;
+        Ok((signature, equations))
+    };
+    cases.iter().zip(read).map(check).collect()
 }
 
 /// Keeps the signatures whose equations hold.

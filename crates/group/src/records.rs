@@ -11,7 +11,8 @@ use sigsieve_engine::{Engine, Parts, Pins, Reason, Record, Texts, Values, Verdic
 use crate::error::{Error, ErrorKind, ensure};
 use crate::mechanism::Method;
 use crate::{
-    Context, Feature, GroupKey, Item, RevocationList, SignatureList, Suite, Verifier, Weak,
+    Context, Feature, GroupKey, Item, RevocationList, SignatureList, Suite, Verified, Verifier,
+    Weak,
 };
 
 /// The most signatures in one batch. They take a few kilobytes each, and more would gain little.
@@ -29,6 +30,9 @@ pub struct Lists {
     /// A [`SignatureList`].
     pub signatures: Option<Vec<u8>>,
 }
+
+/// A valid record's signature, if that is kept, or the verdict of any other.
+pub type Outcome = Result<Option<Box<Verified>>, Verdict>;
 
 /// Verifies records of every group signature scheme.
 pub struct RecordVerifier {
@@ -86,38 +90,41 @@ impl RecordVerifier {
         self.pinned.as_ref().map_or(Ok(()), |pinned| of_scheme(pinned, scheme).map(drop))
     }
 
-    /// The verdict of each record under its scheme: in batches, or `alone` and with no cache of keys.
+    /// Verifies each record under its scheme: in batches, or `alone` and with no cache of keys.
+    ///
+    /// A valid record has its signature only if the caller `keeps` those, since they take memory.
     pub fn verify(
         &self,
         records: &[(Suite, &Record)],
         engine: &Engine,
         alone: bool,
-    ) -> Vec<Verdict> {
-        let mut verdicts = vec![None; records.len()];
+        keeps: bool,
+    ) -> Vec<Outcome> {
+        let mut outcomes = vec![None; records.len()];
         let mut by_key = HashMap::<_, Vec<_>>::new();
         for (index, &(scheme, record)) in records.iter().enumerate() {
             match self.key_and_message(Parts::of(record)) {
                 Ok((key, message)) => {
                     by_key.entry((scheme, key)).or_default().push((index, message, record))
                 }
-                Err(verdict) => verdicts[index] = Some(verdict),
+                Err(verdict) => outcomes[index] = Some(Err(verdict)),
             }
         }
         let method = if alone { Method::Alone } else { Method::Batch(engine) };
         let of_key = |((scheme, key), records): (_, Vec<_>)| {
             let verifier = self.verifier(key, alone);
             let verifier = of_scheme(&verifier, scheme);
-            let verify = |records: &[_]| self.verify_under(&verifier, records, method);
+            let verify = |records: &[_]| self.verify_under(&verifier, records, method, keeps);
             match alone {
                 true => engine.threads().map_chunks(&records, 1, verify),
                 false => records.chunks(BATCH).flat_map(verify).collect(),
             }
         };
-        for (index, verdict) in engine.threads().map_owned(Vec::from_iter(by_key), of_key).concat()
+        for (index, outcome) in engine.threads().map_owned(Vec::from_iter(by_key), of_key).concat()
         {
-            verdicts[index] = Some(verdict);
+            outcomes[index] = Some(outcome);
         }
-        verdicts.into_iter().map(|verdict| verdict.expect("a verdict for each record")).collect()
+        outcomes.into_iter().map(|outcome| outcome.expect("one for each record")).collect()
     }
 
     /// The record's own key, if it has one, and its message.
@@ -195,7 +202,8 @@ impl RecordVerifier {
         verifier: &Result<&Verifier, Verdict>,
         records: &[(usize, &[u8], &Record)],
         method: Method<'_>,
-    ) -> Vec<(usize, Verdict)> {
+        keeps: bool,
+    ) -> Vec<(usize, Outcome)> {
         let context = |(_, _, record): &(_, _, &Record)| {
             verifier.clone().and_then(|_| self.context(Parts::of(record)))
         };
@@ -208,14 +216,12 @@ impl RecordVerifier {
         let results: Vec<_> =
             verifier.iter().flat_map(|verifier| verifier.run(&items, method)).collect();
         let mut results = results.into_iter();
-        let verdict = |context: &Result<_, Verdict>| match context {
-            Ok(_) => results
-                .next()
-                .expect("a result for each item")
-                .map_or_else(|verdict| verdict, |_| Verdict::Valid),
-            Err(verdict) => verdict.clone(),
+        let outcome = |context: &Result<_, Verdict>| {
+            context.as_ref().map_err(Verdict::clone)?;
+            let verified = results.next().expect("a result for each item")?;
+            Ok(keeps.then(|| verified.into()))
         };
-        records.iter().map(|&(index, ..)| index).zip(contexts.iter().map(verdict)).collect()
+        records.iter().map(|&(index, ..)| index).zip(contexts.iter().map(outcome)).collect()
     }
 }
 

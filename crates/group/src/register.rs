@@ -7,7 +7,7 @@ use crate::transcript::{Hash, Transcript};
 use crate::wire::{Sink, writer};
 use crate::{GroupKey, Kind, SecretBytes, Suite};
 
-/// One of a register's maps from bytes to bytes.
+/// One of a register's maps from bytes to bytes. A store has to keep each, so there will be no more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Table {
     /// One row: the fingerprint of the current group key.
@@ -18,11 +18,6 @@ pub enum Table {
     Handles,
     /// Hashes of the invitations and records that have been used.
     Used,
-}
-
-impl Table {
-    /// Every table.
-    pub const ALL: [Self; 4] = [Self::Group, Self::Members, Self::Handles, Self::Used];
 }
 
 /// The store behind a register.

@@ -1,6 +1,7 @@
 //! ECC-DAA's two signers as two parties: a small principal with the secret, and its host.
 
 use std::any::Any;
+use std::fmt;
 use std::sync::Arc;
 
 use sigsieve_arith::bls12_381::G1;
@@ -175,5 +176,23 @@ impl PendingSignature {
                 "the principal's reply does not fit the request",
             )),
         }
+    }
+}
+
+impl fmt::Debug for Principal {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Principal({:?})", self.group)
+    }
+}
+
+impl fmt::Debug for Assistant {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Assistant({:?})", self.group)
+    }
+}
+
+impl fmt::Debug for PendingSignature {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "PendingSignature({:?})", self.verifier.group())
     }
 }

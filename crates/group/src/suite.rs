@@ -76,8 +76,7 @@ pub enum Weak {
 }
 
 impl Suite {
-    /// Every suite.
-    pub const ALL: [Self; 12] = [
+    pub(crate) const ALL: [Self; 12] = [
         Self::Bbs04,
         Self::Bbs04Compact,
         Self::Bs04,
@@ -91,6 +90,11 @@ impl Suite {
         Self::Isshiki1024,
         Self::Isshiki2048,
     ];
+
+    /// Every suite.
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter()
+    }
 
     /// The name. That of a scheme's default set is the scheme's own.
     pub fn name(self) -> &'static str {

@@ -8,7 +8,7 @@ use sigsieve_bls::Family;
 use sigsieve_ecdsa::{self as ecdsa, Algorithm};
 use sigsieve_engine::{Engine, Pins, Searcher, Texts, Values};
 
-use crate::group_records::{Groups, Lists};
+use crate::group_records::{GroupSettings, Groups};
 use crate::key_table::KnownKeys;
 use crate::memory::{Budget, DEFAULT_BYTES, LEAST_BYTES};
 use crate::routing::Router;
@@ -88,7 +88,7 @@ pub struct Builder {
     context: Texts,
     bls: sigsieve_bls::Settings,
     ecdsa: ecdsa::Settings,
-    pub(crate) group_lists: Lists,
+    pub(crate) group: GroupSettings,
     allow_weak: bool,
     keys: Option<KeyTable>,
     always_batch: bool,
@@ -104,7 +104,7 @@ impl Builder {
             context: Texts::new(),
             bls: Default::default(),
             ecdsa: Default::default(),
-            group_lists: Default::default(),
+            group: Default::default(),
             allow_weak: false,
             keys: None,
             always_batch: false,
@@ -309,7 +309,7 @@ impl Builder {
         let written_in_sdl =
             router.schemes().filter_map(|scheme| scheme.as_sdl().cloned()).collect();
         let pins = Pins { key: self.bls.key.clone(), context: self.context };
-        let groups = Groups::new(pins.clone(), &self.group_lists, self.allow_weak)?;
+        let groups = Groups::new(pins.clone(), &self.group, self.allow_weak)?;
         let sdl = sdl::Verifiers::new(written_in_sdl, pins, budget.cache);
         if let Some(key) = &self.bls.key {
             check_pinned_key(key, &router, &family, &ecdsa, &groups, &sdl)?;

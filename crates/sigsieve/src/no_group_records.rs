@@ -4,7 +4,7 @@ use sigsieve_engine::{Engine, Pins, Texts};
 
 use crate::{Error, Record, Verdict};
 
-pub(crate) type Lists = ();
+pub(crate) type GroupSettings = ();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum GroupScheme {}
@@ -50,7 +50,7 @@ impl SampleMember {
 pub(crate) struct Groups;
 
 impl Groups {
-    pub(crate) fn new(_: Pins, _: &Lists, _: bool) -> Result<Self, Error> {
+    pub(crate) fn new(_: Pins, _: &GroupSettings, _: bool) -> Result<Self, Error> {
         Ok(Self)
     }
 

@@ -4,19 +4,19 @@
 //! Three streams face the same attack, each on its own clock. They take short turns, so that a
 //! machine whose speed drifts treats them alike.
 
-use std::fs;
+mod chart;
+
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 use sigsieve::{Method, Record, SampleKey, Scheme, Stream, Verifier};
 
-use super::chart;
+use super::chart_file::ChartFile;
 use crate::Console;
-use crate::escape::Plain;
 
 /// The verifiers that are compared.
 pub const STRATEGIES: [&str; 3] = ["adaptive", "always batch", "one by one"];
@@ -150,8 +150,7 @@ impl Arguments {
             "the experiment is for BLS: forgeries do not slow {} down",
             self.scheme
         );
-        let cannot_write = || format!("cannot write {}", self.out.display());
-        fs::File::options().append(true).create(true).open(&self.out).with_context(cannot_write)?;
+        let file = ChartFile::new(&self.out)?;
         let mut attack = Attack::new(&self.scheme, POOL)?;
 
         writeln!(
@@ -181,8 +180,6 @@ impl Arguments {
             console.out,
             "\nAfter the first second, adaptive had at least {worst:.2} times the throughput of the better other."
         )?;
-        fs::write(&self.out, chart::draw(&self.scheme, &seconds)).with_context(cannot_write)?;
-        writeln!(console.err, "wrote {}", Plain(&self.out.to_string_lossy())).ok();
-        Ok(())
+        file.write(&chart::draw(&self.scheme, &seconds), console)
     }
 }

@@ -1,9 +1,8 @@
 //! `sigsieve bench`.
 
 pub mod attack;
-mod chart;
+mod chart_file;
 pub mod group;
-mod panels;
 pub mod schemes;
 mod svg;
 mod timing;

@@ -1,16 +1,18 @@
 //! `sigsieve bench schemes`: the time for each signature by batch size, beside one by one.
 
-use std::fs;
+mod chart;
+
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 use rayon::prelude::*;
 use sigsieve::{Builder, Compiler, Method, Minimize, Record, Sampler, Scheme, Verifier};
 
-use super::panels;
+use super::chart_file::ChartFile;
 use super::timing::{median, microseconds};
 use crate::Console;
+use crate::escape::Plain;
 use crate::options::parse_scheme;
 
 const MESSAGE_BYTES: usize = 100;
@@ -120,6 +122,7 @@ impl Arguments {
         }
         self.sizes.sort_unstable();
         self.sizes.dedup();
+        let file = ChartFile::new(&self.out)?;
         let (count, mut curves) = (self.sizes[self.sizes.len() - 1], Vec::new());
         writeln!(
             console.out,
@@ -141,7 +144,7 @@ impl Arguments {
             });
             let curve = self.measure(scheme, signers, count)?;
             let (each, (_, batched)) = (curve.each, curve.batched[self.sizes.len() - 1]);
-            let name = curve.name.replace('|', "\\|");
+            let name = Plain(&curve.name).to_string().replace('|', "\\|");
             writeln!(
                 console.out,
                 "| {name} | {signers} | {compiling:.1} | {each:.0} | {batched:.0} | {:.1} |",
@@ -150,7 +153,6 @@ impl Arguments {
             console.out.flush()?;
             curves.push(curve);
         }
-        fs::write(&self.out, panels::draw(&curves))
-            .with_context(|| format!("cannot write {}", self.out.display()))
+        file.write(&chart::draw(&curves), console)
     }
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::Args;
 use clap::builder::NonEmptyStringValueParser;
+use sigsieve::Builder;
 use sigsieve::group::{Context, GroupKey, SignatureList};
-use sigsieve::{Builder, Record};
 
 use super::files;
 
@@ -44,26 +44,13 @@ impl Demands {
     }
 
     pub(super) fn context(&self, group: &GroupKey) -> Result<Context> {
-        let mut context = self.texts().fold(Context::new(), with_text);
+        let context = self.base.as_deref().into_iter().fold(Context::new(), Context::with_base);
+        let mut context = self.nonce.as_deref().into_iter().fold(context, Context::with_nonce);
         if let Some(path) = self.file() {
             let list = files::load(path, |bytes| SignatureList::from_bytes(bytes, group))?;
             context = context.with_signature_list(list);
         }
         context.check(group)?;
         Ok(context)
-    }
-}
-
-/// The context of a valid record, which may name what the verifier left open.
-pub(super) fn completed(context: &Context, record: &Record) -> Context {
-    let texts = record.context().filter_map(|(name, texts)| Some((name, *texts.first()?)));
-    texts.fold(context.clone(), with_text)
-}
-
-fn with_text(context: Context, (name, text): (&str, &str)) -> Context {
-    match name {
-        "base" => context.with_base(text),
-        "nonce" => context.with_nonce(text),
-        _ => context,
     }
 }

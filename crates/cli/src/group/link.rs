@@ -57,7 +57,7 @@ impl Arguments {
             rules = rules.revocation_list(&*files::read(path)?);
         }
         let (mut firsts, mut tally) = (HashMap::new(), Tally::default());
-        self.records.for_each(&inputs, &group, rules, |report, signature| {
+        self.records.for_each(&inputs, rules, |report, signature| {
             tally.add(report.verdict());
             let (file, line) = (inputs.label(report.input()), report.line());
             let pseudonym = signature.map(|signature| signature.pseudonym()).transpose()?;

@@ -122,7 +122,7 @@ fn is_about_weakness(error: &anyhow::Error) -> bool {
 
 /// Refuses a command before it reads or changes anything more, and names the schemes that have it.
 fn require(suite: Suite, feature: Feature, what: &str) -> Result<()> {
-    let able = Suite::ALL.into_iter().filter(|other| other.has(feature) && !other.is_weak());
+    let able = Suite::all().filter(|other| other.has(feature) && !other.is_weak());
     let able: Vec<_> = able.map(Suite::name).collect();
     ensure!(suite.has(feature), "{suite} has no {what}; schemes that do: {}", able.join(", "));
     Ok(())

@@ -1,24 +1,22 @@
 //! From files of records to verified signatures, which alone can be linked, opened or revoked.
 
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::thread;
+use std::sync::mpsc;
+use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use clap::Args;
-use sigsieve::group::{self, GroupKey, Item, Verified, Weak};
+use sigsieve::group::{GroupKey, Verified, Weak};
 use sigsieve::{Builder, Report, Verifier};
 
-use super::demands::completed;
 use super::{Demands, files};
 use crate::Console;
 use crate::input::Inputs;
 use crate::reading::Layout;
 use crate::report_line::Line;
 
-/// The most records in one batch, and the most bytes of input.
-const BATCH_RECORDS: usize = 2048;
-const BATCH_BYTES: u64 = 32 << 20;
+/// The valid signatures of a batch wait in memory, so batches are kept to about this long.
+const BATCH_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Args)]
 pub(super) struct Records {
@@ -45,40 +43,26 @@ impl Records {
     }
 
     /// Visits each record in order, with its signature if that is valid.
-    ///
-    /// A verdict does not say what a signature shows, so the valid ones go through the group's own
-    /// verifier as well.
     pub(super) fn for_each(
         &self,
         inputs: &Inputs,
-        group: &GroupKey,
         rules: Builder,
         mut visit: impl FnMut(&Report, Option<Verified>) -> Result<()>,
     ) -> Result<()> {
-        let (context, verifier) = (self.demands.context(group)?, rules.build()?);
-        let threads = thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        let of_group = group::Verifier::new(group).with_threads(threads)?;
-        let mut flush = |batch: &mut Vec<Report>| {
-            let mut signatures = verified(&of_group, &context, batch)?.into_iter();
-            batch.drain(..).try_for_each(|report| {
-                visit(&report, report.verdict().is_valid().then(|| signatures.next()).flatten())
-            })
-        };
-        let (mut batch, mut is_empty) = (Vec::new(), true);
-        for report in inputs.verify(&verifier, &self.layout.reader()?, None) {
-            let report = match report {
-                Ok(report) => report,
-                Err(error) => return flush(&mut batch).and(Err(inputs.unreadable(&error))),
-            };
-            let start = batch.first().unwrap_or(&report).bytes_read();
-            let is_long = report.bytes_read().saturating_sub(start) > BATCH_BYTES;
+        let (sender, signatures) = mpsc::channel();
+        let (verifier, mut is_empty) = (rules.send_verified(sender).build()?, true);
+        for report in inputs.verify(&verifier, &self.layout.reader()?, None).pace(BATCH_TIME) {
+            let report = report.map_err(|error| inputs.unreadable(&error))?;
+            let valid = report.record().filter(|_| report.verdict().is_valid());
+            let signature = valid.map(|record| {
+                // A preset may refuse a record whose signature is valid.
+                let own = signatures.try_iter().find(|(bytes, _)| bytes == record.signature());
+                own.map(|(_, verified)| verified).context("a valid record's signature is missing")
+            });
+            visit(&report, signature.transpose()?)?;
             is_empty = false;
-            batch.push(report);
-            if is_long || batch.len() == BATCH_RECORDS {
-                flush(&mut batch)?;
-            }
         }
-        if is_empty { Err(inputs.no_records()) } else { flush(&mut batch) }
+        if is_empty { Err(inputs.no_records()) } else { Ok(()) }
     }
 
     /// The signature of a file's one record. If that is not valid, it says why and gives nothing.
@@ -89,7 +73,7 @@ impl Records {
         console: &mut Console<'_>,
     ) -> Result<Option<Verified>> {
         let (inputs, mut only) = (Inputs::new(vec![path.into()])?, None);
-        self.for_each(&inputs, group, self.rules(group)?, |report, signature| {
+        self.for_each(&inputs, self.rules(group)?, |report, signature| {
             if only.is_some() {
                 bail!("{} has more than one record", inputs.name(0));
             }
@@ -101,25 +85,4 @@ impl Records {
         })?;
         Ok(only.flatten())
     }
-}
-
-/// The signatures of the valid reports.
-fn verified(
-    verifier: &group::Verifier,
-    context: &group::Context,
-    reports: &[Report],
-) -> Result<Vec<Verified>> {
-    let parts = |report| {
-        let record = Report::record(report)?;
-        Some((record.messages().next()?, record.signature(), completed(context, record)))
-    };
-    let valid = reports.iter().filter(|report| report.verdict().is_valid());
-    let parts: Vec<_> =
-        valid.map(parts).collect::<Option<_>>().context("a valid record has no message")?;
-    let items: Vec<_> = parts
-        .iter()
-        .map(|(message, signature, context)| Item::new(message, signature, context))
-        .collect();
-    let results: Result<_, _> = verifier.verify_batch(&items).into_iter().collect();
-    results.map_err(|verdict| anyhow!("a record was valid, and is then {verdict}"))
 }

@@ -64,3 +64,12 @@ fn mistakes_are_refused_before_anything_is_measured() {
         assert!(!message.contains("measuring"), "{message}");
     }
 }
+
+#[test]
+fn a_charts_file_is_tried_first_and_not_left_empty() {
+    let desk = Desk::new();
+    desk.refuses("bench schemes --scheme cl04 --out missing/schemes.svg", "", "cannot write");
+    // BLS is not written in SDL, which is found out only when its turn comes.
+    assert_eq!(desk.run("bench schemes --scheme bls-g1-basic", "").status, 2);
+    assert!(!desk.path("schemes.svg").exists());
+}

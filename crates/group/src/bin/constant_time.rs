@@ -17,7 +17,7 @@ fn main() -> Outcome {
     let arguments: Vec<_> = env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["setup", directory] => set_up(directory),
-        ["sign", directory] => sign_everything(&Suite::ALL, directory),
+        ["sign", directory] => sign_everything(&Vec::from_iter(Suite::all()), directory),
         #[cfg(target_arch = "x86_64")]
         ["sign-adx", directory] => {
             use Suite::*;

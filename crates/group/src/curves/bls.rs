@@ -1,9 +1,18 @@
 //! BLS12-381, by blst. Points are compressed.
+//!
+//! Public multiples are split as in Gallant, Lambert and Vanstone, "Faster point multiplication on
+//! elliptic curves with efficient endomorphisms". The order is `z⁴ - z² + 1`, so `-z²` is a cube root
+//! of one, and on each subgroup `z²·(x, y) = (βx, -y)` for a constant `β`. With `k = k₀ + k₁z²`, that
+//! halves the doublings. It is wrong outside the subgroup, so membership is settled first.
 
+use std::sync::LazyLock;
+
+use crypto_bigint::{NonZero, U256};
 use sigsieve_arith::bls12_381::{
     self, Bls12381, Codec, DecodeError, Fp12, G1, G2, Gt, Reference, SecretSum, reference_pairing,
 };
-use sigsieve_arith::{Group, Subgroup, Threads};
+use sigsieve_arith::msm::Multiplier;
+use sigsieve_arith::{Affine, Curve, Field, Group, ScalarField, Subgroup, Threads};
 use sigsieve_engine::membership;
 
 use super::{Bilinear, Flaw, Known, PrimeGroup, Scalar};
@@ -13,6 +22,16 @@ use crate::wire::{Reader, Sink};
 pub(crate) type Fr = bls12_381::Scalar;
 pub(crate) type G1Point = <G1 as Group>::Point;
 pub(crate) type G2Point = <G2 as Group>::Point;
+
+/// The square of the curve's parameter.
+pub(super) const Z_SQUARED: u128 = 0xd201_0000_0001_0000_u128.pow(2);
+
+/// `k₀` and `k₁`. Both are below `z²`.
+fn digits_vartime(scalar: Fr) -> [u128; 2] {
+    const RADIX: NonZero<U256> = NonZero::<U256>::new_unwrap(U256::from_u128(Z_SQUARED));
+    let (high, low) = U256::from_be_slice(&scalar.to_bytes()).div_rem_vartime(&RADIX);
+    [low, high].map(|digit| u128::from_le_bytes(digit.to_le_bytes().as_chunks().0[0]))
+}
 
 impl Scalar for Fr {
     const BYTES: usize = Self::BYTES;
@@ -50,6 +69,15 @@ macro_rules! prime_group {
 
             fn secret_sum(terms: &[(Self::Point, Fr)]) -> Self::Point {
                 <Self as SecretSum>::secret_sum(terms)
+            }
+
+            fn halves_vartime(point: Self::Point, k: Fr) -> Option<[(Self::Point, Multiplier); 2]> {
+                static BETA: LazyLock<<$group as Curve>::Field> = LazyLock::new(|| {
+                    let image = <$group>::times(<$group>::BASE, Fr::reduce(&Z_SQUARED.into()));
+                    image.x() * <$group>::BASE.x().invert()
+                });
+                let [low, high] = digits_vartime(k).map(Multiplier::from);
+                Some([(point, low), (Affine::unchecked(point.x() * *BETA, -point.y()), high)])
             }
         }
     };

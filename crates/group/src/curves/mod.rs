@@ -5,6 +5,8 @@
 mod bls;
 mod bn;
 mod complete;
+#[cfg(test)]
+pub(crate) mod counted;
 mod field;
 mod sec;
 #[cfg(test)]
@@ -14,16 +16,29 @@ use std::collections::HashMap;
 use std::ops::{Add, Mul, Neg, Sub};
 
 pub(crate) use bls::{Fr, G1Point, G2Point, read_gt};
-pub(crate) use bn::{BnG1, BnP256, BnScalar};
+use bn::BnP256;
+pub(crate) use bn::{BnG1, BnScalar};
+#[cfg(test)]
+use counted::Counted;
 use crypto_bigint::ctutils::CtEq;
 pub(crate) use sec::{P224, P256, Secp160r1};
-use sigsieve_arith::{Group, Pairing, ScalarField};
+use sigsieve_arith::bls12_381::Bls12381;
+use sigsieve_arith::msm::{self, Multiplier};
+use sigsieve_arith::{Group, Pairing, ScalarField, Threads};
 
 use crate::error::{ErrorKind, Result};
 use crate::random;
 use crate::secret::public;
 use crate::transcript::Transcript;
 use crate::wire::{Reader, Sink};
+
+/// The two pairings.
+pub(crate) type Bls = Counted<Bls12381>;
+pub(crate) type Bn = Counted<BnP256>;
+
+/// Only tests count.
+#[cfg(not(test))]
+type Counted<E> = E;
 
 /// An integer modulo the order of a group.
 pub(crate) trait Scalar:
@@ -90,6 +105,37 @@ pub(crate) trait PrimeGroup: Group<Point: Default> {
     fn plus_vartime(left: Self::Point, right: Self::Point) -> Self::Point {
         Self::normalize(&[Self::add_point(&Self::lift(&left), &right)])[0]
     }
+
+    /// Two terms of half the length that add up to `k·P` for a member `P`, if there is a cheap way.
+    fn halves_vartime(_: Self::Point, _: Self::Scalar) -> Option<[(Self::Point, Multiplier); 2]> {
+        None
+    }
+}
+
+/// The terms of `Σ k·P`. All points are members.
+pub(crate) type Sum<G> = Vec<(<G as Group>::Point, <G as PrimeGroup>::Scalar)>;
+
+/// What [`PrimeGroup::sum_vartime`] gives for each. The sums share their inversions and vectors.
+pub(crate) fn sums_vartime<G: PrimeGroup<Scalar: ScalarField>>(sums: &[&Sum<G>]) -> Vec<G::Point> {
+    const AT_ONCE: usize = 256;
+    let mut totals = Vec::with_capacity(sums.len());
+    for sums in sums.chunks(AT_ONCE) {
+        let mut shortened = vec![Vec::new(); sums.len()];
+        for (terms, sum) in shortened.iter_mut().zip(sums) {
+            for &(point, scalar) in *sum {
+                match G::halves_vartime(point, scalar) {
+                    Some(halves) => terms.extend(halves),
+                    None => terms.push((point, scalar.multiplier())),
+                }
+            }
+        }
+        let lists: Vec<Vec<_>> = (shortened.iter())
+            .map(|terms| terms.iter().map(|(point, multiplier)| (point, *multiplier)).collect())
+            .collect();
+        let lists: Vec<_> = lists.iter().map(Vec::as_slice).collect();
+        totals.extend(G::normalize(&msm::sums::<G>(&lists, &Threads::default())));
+    }
+    totals
 }
 
 pub(crate) type Point1<E> = <<E as Pairing>::G1 as Group>::Point;

@@ -3,6 +3,7 @@ use rand::RngExt;
 use sigsieve_arith::msm::Multiplier;
 use sigsieve_arith::{Affine, Curve, Field, Group, Pairing, Partner, Ring, Subgroup, bls12_381};
 
+use super::bls::Z_SQUARED;
 use super::bn::BnG2;
 use super::*;
 use crate::tests::rng;
@@ -47,6 +48,30 @@ fn constant_time_sums_agree_with_doubling_and_adding() {
     obeys_the_group_law::<BnG1>();
     obeys_the_group_law::<BnG2>();
     obeys_the_group_law::<bls12_381::G1>();
+}
+
+fn sums_together_agree<G: PrimeGroup<Scalar: ScalarField>>(count: usize) {
+    let (mut rng, one) = (rng(8), G::Scalar::from_wide(&[1]));
+    let radix = G::Scalar::from_wide(&Z_SQUARED.to_be_bytes());
+    let mut scalars = vec![G::Scalar::default(), one, radix - one, radix, radix + one];
+    scalars.extend((0..6).map(|_| G::Scalar::from_wide(&rng.random::<[u8; 64]>())));
+    scalars.extend(scalars.clone().into_iter().map(|scalar| -scalar));
+    // Among them are the identity, opposites, and images under the endomorphism.
+    let points: Vec<_> = scalars.iter().map(|&scalar| G::times(G::BASE, scalar)).collect();
+    let mut pick = || rng.random_range(0..scalars.len());
+    let mut sums: Vec<Sum<G>> = scalars.iter().map(|&scalar| vec![(points[5], scalar)]).collect();
+    for index in 0..count {
+        sums.push((0..index % 4).map(|_| (points[pick()], scalars[pick()])).collect());
+    }
+    let expected: Vec<_> = sums.iter().map(|sum| G::sum_vartime(sum)).collect();
+    assert_eq!(sums_vartime::<G>(&Vec::from_iter(&sums)), expected);
+}
+
+#[test]
+fn sums_together_agree_with_single_ones() {
+    sums_together_agree::<bls12_381::G1>(300);
+    sums_together_agree::<bls12_381::G2>(60);
+    sums_together_agree::<BnG1>(20);
 }
 
 #[test]

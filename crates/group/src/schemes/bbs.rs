@@ -6,13 +6,15 @@
 
 use std::sync::Arc;
 
-use sigsieve_arith::bls12_381::{Bls12381, Fp12, G1, G2, Reference, products_are_equal};
+use sigsieve_arith::bls12_381::{Fp12, G1, G2, Reference, products_are_equal};
 
 use super::KeyPair;
 use super::sdh::{self, Credential, Sdh};
 use crate::context::Base;
-use crate::curves::{Elements, Fr, G1Point, G2Point, Known, PrimeGroup, Scalar};
-use crate::equations::{self, Equation, Partners, Stages, Sum, expect_challenge};
+use crate::curves::{Bls, Elements, Fr, G1Point, G2Point, PrimeGroup, Scalar};
+use crate::equations::{
+    self, Commitments, Equation, Partners, Shared, Stages, Sums, expect_challenge,
+};
 use crate::error::{ErrorKind, Result, ensure};
 use crate::mechanism::{
     Case, Findings, Issued, Mechanism, Method, Move, Rekeyed, Signer, left_behind,
@@ -188,11 +190,11 @@ pub(crate) struct Signature {
     r3: Option<Fp12>,
 }
 
-impl Stages<Bls12381> for Bbs {
+impl Stages<Bls> for Bbs {
     type Signature = Signature;
     type Revoked = std::convert::Infallible;
 
-    fn partners(&self) -> &Partners<Bls12381> {
+    fn partners(&self) -> &Partners<Bls> {
         &self.sdh.partners
     }
 
@@ -207,8 +209,8 @@ impl Stages<Bls12381> for Bbs {
     fn read(
         &self,
         case: &Case<'_>,
-        known: &Known<'_, G1>,
-    ) -> Result<(Signature, Vec<Sum<Bls12381>>)> {
+        Shared { known, .. }: &Shared<'_, G1Point>,
+    ) -> Result<(Signature, Sums<Bls>)> {
         case.expect_length(3 * POINT + 6 * Fr::BYTES + self.sdh.carried_bytes())?;
         let signature = Reader::whole(case.signature, "signature", |reader| {
             Ok(Signature {
@@ -225,15 +227,15 @@ impl Stages<Bls12381> for Bbs {
             [(t1, sx), (*u, -s1)],
             [(t2, sx), (*v, -s2)],
         ];
-        Ok((signature, sums.map(Vec::from).into()))
+        Ok((signature, (sums.map(Vec::from).into(), Vec::new())))
     }
 
     fn check_proof(
         &self,
         case: &Case<'_>,
         signature: &Signature,
-        sums: &[G1Point],
-    ) -> Result<Vec<Equation<Bls12381>>> {
+        (sums, _): Commitments<'_, Bls>,
+    ) -> Result<Vec<Equation<Bls>>> {
         let Signature { t, scalars: [c, sa, sb, sx, s1, s2], r3 } = *signature;
         let (r3, equations) = self.sdh.commitment(r3, [t[2], self.h], [c, sa + sb, sx, s1 + s2]);
         let commitments =

@@ -15,8 +15,10 @@ use sigsieve_arith::{Group, Pairing, Partner};
 use super::KeyPair;
 use super::sdh::{self, Credential, Sdh};
 use crate::context::Base;
-use crate::curves::{Elements, Fr, G1Point, G2Point, Known, PrimeGroup, Scalar};
-use crate::equations::{self, Equation, Partners, Stages, Sum, expect_challenge};
+use crate::curves::{Bls, Elements, Fr, G1Point, G2Point, PrimeGroup, Scalar};
+use crate::equations::{
+    self, Commitments, Equation, Partners, Shared, Stages, Sums, expect_challenge,
+};
 use crate::error::{Error, Result};
 use crate::mechanism::{Case, Findings, Issued, Mechanism, Method, Move, Signer};
 use crate::transcript::{Domain, Hash, label};
@@ -186,11 +188,11 @@ pub(crate) struct Signature {
     r2: Option<Fp12>,
 }
 
-impl Stages<Bls12381> for BonehShacham {
+impl Stages<Bls> for BonehShacham {
     type Signature = Signature;
     type Revoked = G1Point;
 
-    fn partners(&self) -> &Partners<Bls12381> {
+    fn partners(&self) -> &Partners<Bls> {
         &self.sdh.partners
     }
 
@@ -206,8 +208,8 @@ impl Stages<Bls12381> for BonehShacham {
     fn read(
         &self,
         case: &Case<'_>,
-        known: &Known<'_, G1>,
-    ) -> Result<(Signature, Vec<Sum<Bls12381>>)> {
+        Shared { known, .. }: &Shared<'_, G1Point>,
+    ) -> Result<(Signature, Sums<Bls>)> {
         case.expect_length(HEAD + 4 * Fr::BYTES + self.sdh.carried_bytes())?;
         Reader::whole(case.signature, "signature", |reader| {
             let r = reader.array("r")?;
@@ -218,7 +220,8 @@ impl Stages<Bls12381> for BonehShacham {
             let r2 = self.sdh.read_carried(reader, "R2")?;
             let bases = self.bases(&r, case.message);
             let sums = vec![vec![(bases.u, sa), (t1, -c)], vec![(t1, sx), (bases.u, -sd)]];
-            Ok((Signature { bases, t1_twin, t2, scalars, r2 }, sums))
+            let r3_twin = vec![(t1_twin, sx), (bases.big_u, -sd)];
+            Ok((Signature { bases, t1_twin, t2, scalars, r2 }, (sums, vec![r3_twin])))
         })
     }
 
@@ -226,13 +229,12 @@ impl Stages<Bls12381> for BonehShacham {
         &self,
         case: &Case<'_>,
         signature: &Signature,
-        sums: &[G1Point],
-    ) -> Result<Vec<Equation<Bls12381>>> {
-        let Signature { bases, t1_twin, t2, scalars: scalars @ [c, _, sx, sd], r2 } = *signature;
-        let r3_twin = G2::sum_vartime(&[(t1_twin, sx), (bases.big_u, -sd)]);
+        (sums, twins): Commitments<'_, Bls>,
+    ) -> Result<Vec<Equation<Bls>>> {
+        let Signature { bases, t2, scalars: scalars @ [c, ..], r2, .. } = *signature;
         let (r2, equations) = self.sdh.commitment(r2, [t2, bases.v], scalars);
         let recomputed =
-            self.hash(&bases, &case.signature[..HEAD], [sums[0], sums[1]], r3_twin, &r2);
+            self.hash(&bases, &case.signature[..HEAD], [sums[0], sums[1]], twins[0], &r2);
         expect_challenge(recomputed, c).map(|()| equations)
     }
 

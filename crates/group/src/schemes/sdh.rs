@@ -4,11 +4,11 @@
 //! with a commitment in GT, which a batchable signature carries and a compact one recomputes.
 
 use sigsieve_arith::Group;
-use sigsieve_arith::bls12_381::{Bls12381, Fp12, G1, G2, Gt, Plain, secret_pairing};
+use sigsieve_arith::bls12_381::{Fp12, G1, G2, Gt, Plain, secret_pairing};
 use sigsieve_engine::Exponent;
 
 use crate::SecretBytes;
-use crate::curves::{Elements, Fr, G1Point, G2Point, PrimeGroup, Scalar, read_gt};
+use crate::curves::{Bls, Elements, Fr, G1Point, G2Point, PrimeGroup, Scalar, read_gt};
 use crate::equations::{Equation, Partners, Power};
 use crate::error::{ErrorKind, Result, ensure};
 use crate::mechanism::{Issued, Move, bad_credential};
@@ -18,7 +18,7 @@ use crate::wire::{Reader, writer};
 /// `g`, and the partners `G` and `w`.
 pub(crate) struct Sdh {
     pub(crate) g: G1Point,
-    pub(crate) partners: Partners<Bls12381>,
+    pub(crate) partners: Partners<Bls>,
     is_compact: bool,
 }
 
@@ -107,9 +107,9 @@ impl Sdh {
         carried: Option<Fp12>,
         [t, h]: [G1Point; 2],
         [c, sa, sx, sd]: [Fr; 4],
-    ) -> (Fp12, Vec<Equation<Bls12381>>) {
+    ) -> (Fp12, Vec<Equation<Bls>>) {
         let terms = [(t, 0, sx), (h, 0, -sd), (self.g, 0, -c), (t, 1, c), (h, 1, -sa)];
-        let powers: Vec<Power<Bls12381>> =
+        let powers: Vec<Power<Bls>> =
             terms.map(|(point, partner, scalar)| (point, partner, Exponent::Of(scalar))).into();
         match carried {
             Some(value) => (value, vec![Equation(powers, carried)]),

@@ -119,5 +119,7 @@ fn batches_agree_with_plain_verification() {
 
 #[test]
 fn long_batches_agree_with_plain_verification() {
-    [Suite::Ecdaa, Suite::Bbs04].into_iter().for_each(|suite| agrees(suite, &[300, 280, 600]));
+    agrees(Suite::Bbs04, &[300, 280, 300]);
+    // The last is longer than a run of signatures that share their subgroup test.
+    agrees(Suite::Ecdaa, &[300, 280, 2100]);
 }

@@ -18,10 +18,13 @@ fn texts(name: &str, text: &str) -> Texts {
 fn expect(verifier: &RecordVerifier, cases: &[(Suite, Record, Option<Reason>)]) {
     let engine = Engine::new(Threads::new(2.try_into().unwrap()).unwrap());
     let records: Vec<_> = cases.iter().map(|(scheme, record, _)| (*scheme, record)).collect();
-    let [cold, warm, alone] =
-        [false, false, true].map(|alone| verifier.verify(&records, &engine, alone));
+    let [cold, warm, alone] = [false, false, true].map(|alone| {
+        let outcomes = verifier.verify(&records, &engine, alone, true).into_iter();
+        Vec::from_iter(outcomes.map(|outcome| outcome.map(|kept| kept.unwrap().findings.tag)))
+    });
     assert!(cold == alone && warm == alone);
-    for (index, (verdict, (.., reason))) in alone.iter().zip(cases).enumerate() {
+    for (index, (outcome, (.., reason))) in alone.into_iter().zip(cases).enumerate() {
+        let verdict = outcome.err().unwrap_or(Verdict::Valid);
         assert_eq!(verdict.reason(), *reason, "record {index}: {verdict}");
     }
 }

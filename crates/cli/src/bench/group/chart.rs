@@ -1,7 +1,7 @@
 //! The comparison's chart, as SVG: a row of marks for each scheme, and a panel for each list.
 
 use super::results::{ListCost, ListTimes, Measured, Samples};
-use crate::bench::svg::{STROKES, line, round_numbers, stroke, text};
+use crate::bench::svg::{STROKES, document, heading, line, placed, round_numbers, stroke, text};
 
 const WIDTH: f64 = 1000.0;
 /// Room for the names of the schemes.
@@ -55,14 +55,6 @@ const OTHER_COSTS: &[Panel] = &[
 
 fn milliseconds(samples: &Samples) -> Option<f64> {
     samples.median().map(|time| time / 1e3)
-}
-
-fn heading(x: f64, y: f64, content: &str) -> String {
-    format!(r#"<g font-weight="bold">{}</g>"#, text(x, y, "middle", content))
-}
-
-fn placed(x: f64, y: f64, parts: &[String]) -> String {
-    format!("<g transform=\"translate({x:.1} {y:.1})\">\n{}\n</g>", parts.join("\n"))
 }
 
 fn mark(series: usize, x: f64, y: f64) -> String {
@@ -144,7 +136,7 @@ fn growth(scheme: &str, list: &ListCost) -> Vec<String> {
     parts.extend(curves[0].iter().map(|&(entries, _)| text(x(entries), 152.0, "middle", entries)));
     for (series, curve) in curves.iter().enumerate().filter(|(_, curve)| !curve.is_empty()) {
         let points = || curve.iter().map(|&(entries, time)| (x(entries), y(time)));
-        parts.push(line(points(), &stroke(STROKES[series])));
+        parts.push(line(points(), &stroke(series)));
         parts.extend(points().map(|(x, y)| mark(series, x, y)));
     }
     parts
@@ -152,7 +144,7 @@ fn growth(scheme: &str, list: &ListCost) -> Vec<String> {
 
 pub(super) fn draw(schemes: &[Measured]) -> String {
     let title = "Group signatures on one thread, on logarithmic scales";
-    let (mut parts, mut height) = (vec![text(WIDTH / 2.0, 22.0, "middle", title)], 45.0);
+    let (mut parts, mut height) = (Vec::new(), 45.0);
     for panels in [TIMES, OTHER_COSTS] {
         parts.push(placed(0.0, height, &comparisons(schemes, panels)));
         height += 80.0 + ROW * schemes.len() as f64;
@@ -171,12 +163,5 @@ pub(super) fn draw(schemes: &[Measured]) -> String {
         parts.extend(row.iter().enumerate().map(|(place, one)| placed(left(place), height, one)));
         height += LIST_HEIGHT;
     }
-    format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" font-family="sans-serif" font-size="13">
-<title>{title}</title><rect width="{WIDTH}" height="{height}" fill="white"/>
-{}
-</svg>
-"#,
-        parts.join("\n")
-    )
+    document(WIDTH, height, title, &parts)
 }

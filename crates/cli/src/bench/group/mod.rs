@@ -12,9 +12,9 @@ mod operations;
 mod results;
 mod tables;
 
+use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::{env, fs};
 
 use anyhow::{Context, Result};
 use clap::{Args, value_parser};
@@ -26,8 +26,8 @@ pub use self::measure::{Settings, measure};
 pub use self::memory::{PROBE, Probe};
 use self::results::Report;
 pub use self::results::{Measured, Samples, Times};
+use super::chart_file::ChartFile;
 use crate::Console;
-use crate::escape::Plain;
 
 /// Their setup takes seconds or minutes.
 const SLOW: [Suite; 4] = [Suite::Canard, Suite::Canard2048, Suite::Isshiki, Suite::Isshiki2048];
@@ -82,7 +82,7 @@ impl Arguments {
             [] => !(self.quick && SLOW.contains(suite)),
             _ => self.scheme.contains(suite),
         };
-        Suite::ALL.into_iter().filter(is_chosen).collect()
+        Suite::all().filter(is_chosen).collect()
     }
 
     fn settings(&self) -> Settings {
@@ -97,8 +97,7 @@ impl Arguments {
     pub(super) fn run(self, console: &mut Console<'_>) -> Result<()> {
         let (suites, settings) = (self.suites(), self.settings());
         let mut java = self.java.as_deref().map(|file| Java::start(file, &suites)).transpose()?;
-        let cannot_write = || format!("cannot write {}", self.out.display());
-        fs::File::options().append(true).create(true).open(&self.out).with_context(cannot_write)?;
+        let file = ChartFile::new(&self.out)?;
 
         let way_to_probe = arguments_up_to_bench();
         let mut report = Report { runs: settings.runs, schemes: Vec::new(), bars: Vec::new() };
@@ -115,8 +114,6 @@ impl Arguments {
         } else {
             write!(console.out, "{}", tables::render(&report))?;
         }
-        fs::write(&self.out, chart::draw(&report.schemes)).with_context(cannot_write)?;
-        writeln!(console.err, "wrote {}", Plain(&self.out.to_string_lossy())).ok();
-        Ok(())
+        file.write(&chart::draw(&report.schemes), console)
     }
 }

@@ -120,6 +120,25 @@ fn double_signers_are_found_among_valid_records_alone() {
 }
 
 #[test]
+fn linking_spans_batches_and_reads_a_list_once() {
+    let desk = Desk::with_group("ecdaa", &["alice", "bob", "eve"]);
+    let abuse = desk.group("sign --member eve --text spam");
+    desk.output("group revoke-signature - --group group --issuer issuer --out list", &abuse);
+    let [first, other, again] = [("alice", 1), ("bob", 2), ("alice", 3)].map(|(name, nonce)| {
+        let demands = format!("--base poll --nonce {nonce} --signature-list list");
+        desk.group(&format!("sign --member {name} --text yes {demands}"))
+    });
+    desk.write("votes", [first, "{}\n".repeat(2500), other.clone(), again, other].concat());
+
+    let link = "group link votes --group group --base poll --signature-list - --json";
+    let reports = json_lines(&desk.run(link, desk.bytes("list")).out);
+    let valid = reports.iter().filter(|report| report["verdict"] == "valid");
+    let repeats: Vec<_> =
+        valid.map(|report| [&report["line"], &report["repeats"]["line"]]).collect();
+    assert_eq!(json!(repeats), json!([[1, null], [2502, null], [2503, 1], [2504, 2502]]));
+}
+
+#[test]
 fn ecdaa_has_nonces_signature_lists_and_updates() {
     let desk = Desk::with_group("ecdaa", &["alice", "bob"]);
     let abuse = desk.group("sign --member bob --text spam --base forum --nonce 17");

@@ -3,12 +3,12 @@
 use std::marker::PhantomData;
 
 use sha2::{Digest, Sha256};
-use sigsieve_arith::bls12_381::{self, Bls12381, Reference};
+use sigsieve_arith::bls12_381::{self, Reference};
 
 use super::{Point, Zq};
 use crate::Suite;
 use crate::context::Base;
-use crate::curves::{Bilinear, BnG1, BnP256, BnScalar, Elements, Fr, Point2, PrimeGroup, Scalar};
+use crate::curves::{Bilinear, Bls, Bn, BnG1, BnScalar, Elements, Fr, Point2, PrimeGroup, Scalar};
 use crate::error::{Error, ErrorKind, Result};
 use crate::schnorr::{Challenge, Relation};
 use crate::transcript::{Domain, Transcript, label};
@@ -66,7 +66,7 @@ impl<P: Profile, G: PrimeGroup> Challenge<G> for Hasher<'_, P> {
 pub(crate) enum Native {}
 
 impl Profile for Native {
-    type Curves = Bls12381;
+    type Curves = Bls;
 
     const SUITE: Suite = Suite::Ecdaa;
     const REQUEST_SALT: usize = 0;
@@ -85,7 +85,7 @@ impl Profile for Native {
     }
 
     /// It depends on `Y` and not on the whole key, so that pseudonyms outlast an update.
-    fn base_point(y: &Point2<Bls12381>, base: &Base) -> Result<Option<Point<Self>>> {
+    fn base_point(y: &Point2<Bls>, base: &Base) -> Result<Option<Point<Self>>> {
         let input = base.write(writer().points::<bls12_381::G2>(&[*y]));
         Ok(Some(bls12_381::G1::reference_hash(label(Self::SUITE, "base").as_bytes(), &[], &input)))
     }
@@ -115,7 +115,7 @@ fn salted<F: Scalar>(salt: &[u8], inner: F) -> F {
 }
 
 impl Profile for Xaptum {
-    type Curves = BnP256;
+    type Curves = Bn;
 
     const SUITE: Suite = Suite::EcdaaBnP256;
     const REQUEST_SALT: usize = 32;
@@ -140,7 +140,7 @@ impl Profile for Xaptum {
         }
     }
 
-    fn base_point(_y: &Point2<BnP256>, base: &Base) -> Result<Option<Point<Self>>> {
+    fn base_point(_y: &Point2<Bn>, base: &Base) -> Result<Option<Point<Self>>> {
         let point = |name: &[u8]| {
             let candidate = |counter: u32| plain_hash::<BnScalar>(&[&counter.to_le_bytes(), name]);
             (0..232)

@@ -6,8 +6,8 @@ use super::profile::Signed;
 use super::{Daa, G1, Point, Profile, Y, Zq};
 use crate::SignatureList;
 use crate::context::Base;
-use crate::curves::{Elements, Known, PrimeGroup, Scalar};
-use crate::equations::{Equation, Partners, Stages, Sum, expect_challenge};
+use crate::curves::{Elements, PrimeGroup, Scalar};
+use crate::equations::{Commitments, Equation, Partners, Shared, Stages, Sums, expect_challenge};
 use crate::error::{Error, ErrorKind, Result};
 use crate::mechanism::{Case, Findings};
 use crate::wire::{Reader, writer};
@@ -58,6 +58,10 @@ impl<P: Profile> Stages<P::Curves> for Daa<P> {
         (Self::R_AT..Self::SALT_AT).step_by(G1::<P>::POINT_BYTES).chain([Self::K_AT]).collect()
     }
 
+    fn base_point(&self, base: &Base) -> Option<Point<P>> {
+        P::base_point(&self.partners.point(Y), base).ok()?
+    }
+
     fn read_revoked(&self, entry: &[u8]) -> Result<Zq<P>> {
         Reader::whole(entry, "revocation list", |entry| entry.scalars(["a key"])).map(|[f]| f)
     }
@@ -66,8 +70,8 @@ impl<P: Profile> Stages<P::Curves> for Daa<P> {
     fn read(
         &self,
         case: &Case<'_>,
-        known: &Known<'_, G1<P>>,
-    ) -> Result<(Signature<P>, Vec<Sum<P::Curves>>)> {
+        Shared { known, bases }: &Shared<'_, Point<P>>,
+    ) -> Result<(Signature<P>, Sums<P::Curves>)> {
         let entries = case.context.signature_list.as_ref().map_or(0, SignatureList::version);
         let k_bytes = if case.base == Base::Absent { 0 } else { G1::<P>::POINT_BYTES };
         case.expect_length(Self::K_AT + k_bytes + entries * Excluded::<P>::BYTES)?;
@@ -77,13 +81,17 @@ impl<P: Profile> Stages<P::Curves> for Daa<P> {
             let salt = reader.array("the salt")?;
             let mut sums = vec![vec![(randomised[1], s), (randomised[3], -h)]];
             let mut linking = None;
-            if let Some(j) = P::base_point(&self.partners.point(Y), &case.base)? {
+            let j = match case.base.name().and_then(|name| bases.get(name)) {
+                Some(&j) => Some(j),
+                None => P::base_point(&self.partners.point(Y), &case.base)?,
+            };
+            if let Some(j) = j {
                 let [k] = reader.points_among::<G1<P>, 1>(known, ["K"])?;
                 sums.push(vec![(j, s), (k, -h)]);
                 linking = Some([j, k]);
             }
             let proofs = (0..entries).map(|_| Excluded::read(reader)).collect::<Result<_>>()?;
-            Ok((Signature { h, s, randomised, salt, linking, proofs }, sums))
+            Ok((Signature { h, s, randomised, salt, linking, proofs }, (sums, Vec::new())))
         })
     }
 
@@ -91,7 +99,7 @@ impl<P: Profile> Stages<P::Curves> for Daa<P> {
         &self,
         case: &Case<'_>,
         signature: &Signature<P>,
-        sums: &[Point<P>],
+        (sums, _): Commitments<'_, P::Curves>,
     ) -> Result<Vec<Equation<P::Curves>>> {
         let (h, (r2, r1)) = (signature.h, sums.split_at(1));
         let linking = writer()

@@ -2,8 +2,8 @@
 
 use sigsieve::Scheme;
 
-use super::attack::{STRATEGIES, Step};
-use super::svg::{STROKES, line, round_numbers, stroke, text};
+use super::{STRATEGIES, Step};
+use crate::bench::svg::{document, legend_entry, line, round_numbers, stroke, text};
 
 const LEFT: f64 = 80.0;
 const RIGHT: f64 = 680.0;
@@ -22,12 +22,16 @@ pub(super) fn draw(scheme: &Scheme, seconds: &[Step]) -> String {
     let forged =
         seconds.iter().enumerate().map(|(index, second)| (x(index), height(second.forged)));
     let mut parts = vec![
-        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 760 420" font-family="sans-serif" font-size="13">"#.into(),
-        format!(r#"<title>{title}</title><rect width="760" height="420" fill="white"/>"#),
-        text(380.0, 22.0, "middle", &title),
         text(380.0, 408.0, "middle", "seconds"),
-        format!(r#"<g transform="rotate(-90)">{}{}</g>"#, text(-220.0, 20.0, "middle", "records a second"), text(-220.0, 742.0, "middle", "share forged (grey)")),
-        line([(LEFT, BOTTOM)].into_iter().chain(forged).chain([(RIGHT, BOTTOM)]), r##"fill="#e8e8e8""##),
+        format!(
+            r#"<g transform="rotate(-90)">{}{}</g>"#,
+            text(-220.0, 20.0, "middle", "records a second"),
+            text(-220.0, 742.0, "middle", "share forged (grey)")
+        ),
+        line(
+            [(LEFT, BOTTOM)].into_iter().chain(forged).chain([(RIGHT, BOTTOM)]),
+            r##"fill="#e8e8e8""##,
+        ),
     ];
     for tick in round_numbers(least, most) {
         parts.extend([
@@ -43,16 +47,10 @@ pub(super) fn draw(scheme: &Scheme, seconds: &[Step]) -> String {
             .step_by(seconds.len().div_ceil(10))
             .map(|second| text(x(second), BOTTOM + 18.0, "middle", second)),
     );
-    for (index, (name, stroke)) in STRATEGIES.iter().zip(STROKES.map(stroke)).enumerate() {
-        let legend = 160.0 + 160.0 * index as f64;
-        parts.push(line(
-            seconds.iter().enumerate().map(|(second, all)| (x(second), y(all.throughputs[index]))),
-            &stroke,
-        ));
-        parts.extend([
-            line([(legend, 46.0), (legend + 30.0, 46.0)], &stroke),
-            text(legend + 38.0, 50.0, "start", name),
-        ]);
+    for (index, name) in STRATEGIES.into_iter().enumerate() {
+        let throughputs = seconds.iter().map(|second| y(second.throughputs[index]));
+        parts.push(line((0..).map(x).zip(throughputs), &stroke(index)));
+        parts.push(legend_entry(160.0 + 160.0 * index as f64, 46.0, index, name));
     }
-    parts.join("\n") + "\n</svg>\n"
+    document(760.0, 420.0, &title, &parts)
 }
