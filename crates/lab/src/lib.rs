@@ -4,10 +4,15 @@
 //! `F_3^509` have been computed, the genus-2 curve is to be treated as broken, and the BN curve has
 //! about 100 bits at best. No code here takes constant time.
 
-pub mod clock;
+mod clock;
 pub mod experiments;
-pub mod program;
+mod flaw;
+mod hashing;
+mod integers;
 pub mod report;
 pub mod security;
+mod tally;
 pub mod type1;
 pub mod type4;
+
+pub use flaw::Flaw;

@@ -25,6 +25,7 @@ fn every_experiment_goes_into_one_page() {
     assert_eq!(fs::read_dir(&out).unwrap().count(), 1);
 
     let page = fs::read_to_string(out.join("report.html")).unwrap();
+    assert!(!cfg!(target_os = "linux") || !page.contains("Memory was not measured"));
     let chapters: Vec<_> = page.split("<h2 ").skip(1).collect();
     assert_eq!(chapters.len(), ALL.len());
     for (chapter, experiment) in chapters.into_iter().zip(ALL) {
@@ -51,12 +52,12 @@ fn bad_arguments_are_named_before_anything_runs() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("file");
     fs::write(&file, "kept").unwrap();
-    for (name, cause) in [("pairings", "cannot write"), ("\x1b[2Jrsa", "possible values")] {
+    for (name, cause) in [("pairings", "cannot write"), ("\x1b[2J\u{202e}rsa", "possible values")] {
         let output = lab(&["reproduce", name], &file);
         let message = text(&output.stderr);
         assert_eq!(output.status.code(), Some(2));
         assert!(message.contains(cause), "{message}");
-        assert!(!message.contains("running") && !message.contains('\x1b'));
+        assert!(!message.contains("running") && !message.contains(['\x1b', '\u{202e}']));
     }
     assert_eq!(fs::read_to_string(file).unwrap(), "kept");
 }

@@ -96,6 +96,16 @@ pub enum Cell {
 }
 
 impl Cell {
+    /// The paper's number, if it has one.
+    pub fn paper(number: Option<f64>) -> Self {
+        number.map_or(Self::Empty, Self::Paper)
+    }
+
+    /// Our number, if there is one.
+    pub fn ours(number: Option<f64>) -> Self {
+        number.map_or(Self::Empty, Self::Ours)
+    }
+
     fn source(&self) -> Option<Source> {
         match self {
             Self::Paper(_) => Some(Source::Paper),

@@ -17,7 +17,9 @@ use num_bigint::BigUint;
 use rand::{CryptoRng, RngExt};
 
 use super::protocol::{Hash, Key, Refusal, Secret, decode, nonzero_scalar};
-use super::{Flaw, GenusTwo, Setting, expand};
+use super::{GenusTwo, Setting};
+use crate::Flaw;
+use crate::hashing::expand;
 
 const CENTRE_TAG: &[u8] = b"sigsieve-lab IBE centre";
 const H1_TAG: &[u8] = b"sigsieve-lab IBE H1";

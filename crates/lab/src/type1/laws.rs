@@ -4,7 +4,9 @@ use num_bigint::BigUint;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Flaw, Setting};
+use super::Setting;
+use crate::Flaw;
+use crate::integers::plain_power;
 
 /// A seeded scalar below the order.
 pub(crate) fn scalar<S: Setting>(seed: u64) -> BigUint {
@@ -16,13 +18,6 @@ pub(crate) fn scalar<S: Setting>(seed: u64) -> BigUint {
 /// A seeded element of `G1`.
 pub(crate) fn element<S: Setting>(seed: u64) -> S::Element {
     S::hash(b"laws", &seed.to_le_bytes())
-}
-
-/// A power, by squaring and multiplying.
-pub(crate) fn power<S: Setting>(base: S::Target, exponent: &BigUint) -> S::Target {
-    (0..exponent.bits()).rev().fold(S::ONE, |power, bit| {
-        if exponent.bit(bit) { power * power * base } else { power * power }
-    })
 }
 
 /// A multiple, by doubling and adding.
@@ -61,7 +56,10 @@ pub(crate) fn pairing_is_bilinear_and_symmetric<S: Setting>() {
     assert_eq!(S::pair(q, p), value);
     assert_eq!(S::pair(p, q + r), value * S::pair(p, r));
     assert_eq!(S::pair(-p, q) * value, S::ONE);
-    assert_eq!(S::pair(S::times(p, &a), S::times(q, &b)), power::<S>(value, &(a * b % S::order())));
+    assert_eq!(
+        S::pair(S::times(p, &a), S::times(q, &b)),
+        plain_power(value, &(a * b % S::order()))
+    );
     assert_eq!([S::pair(p, S::IDENTITY), S::pair(S::IDENTITY, p)], [S::ONE; 2]);
 }
 
@@ -71,7 +69,7 @@ pub(crate) fn generator_and_its_pairing_have_order_n<S: Setting>() {
     assert_eq!(S::times(generator, &S::order()), S::IDENTITY);
     let value = S::pair(generator, generator);
     assert_ne!(value, S::ONE);
-    assert_eq!(power::<S>(value, &S::order()), S::ONE);
+    assert_eq!(plain_power(value, &S::order()), S::ONE);
     assert_ne!(S::target_bytes(value), S::target_bytes(value * value));
     assert_eq!(S::target_bytes(value).len(), S::target_bytes(S::ONE).len());
 }

@@ -14,18 +14,9 @@ use std::fmt::Debug;
 use std::ops::{Add, Neg};
 
 use num_bigint::BigUint;
-use sigsieve_arith::Ring;
+use sigsieve_arith::{Field, Ring};
 
-/// Why bytes are no element of `G1`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Flaw {
-    /// A wrong length, or bytes that `encode` never writes.
-    Encoding,
-    /// No point or divisor of the curve.
-    NotOnCurve,
-    /// On the curve, and outside `G1`.
-    NotInSubgroup,
-}
+use crate::Flaw;
 
 /// A curve with its pairing `G1 × G1 → GT`.
 pub trait Setting: 'static {
@@ -35,12 +26,12 @@ pub trait Setting: 'static {
     /// A point, or a class of divisors. It need not be in `G1`.
     type Element: Copy + Eq + Debug + Add<Output = Self::Element> + Neg<Output = Self::Element>;
     /// An element of the extension field that holds `GT`.
-    type Target: Copy + Eq + Debug + Ring;
+    type Target: Field;
 
     /// The zero of `G1`.
     const IDENTITY: Self::Element;
     /// The one of `GT`.
-    const ONE: Self::Target;
+    const ONE: Self::Target = <Self::Target as Field>::ONE;
 
     /// The order `n` of `G1` and of `GT`.
     fn order() -> BigUint;
@@ -113,15 +104,4 @@ fn power_in_radix<S: Setting + ?Sized>(
     let powers: Vec<_> = powers.take(radix as usize).collect();
     let digits = exponent.to_radix_be(radix).into_iter();
     digits.fold(S::ONE, |power, digit| shift(power) * powers[usize::from(digit)])
-}
-
-/// Uniform bytes for one attempt at hashing to a curve.
-pub(crate) fn expand(tag: &[u8], message: &[u8], attempt: u32) -> impl Iterator<Item = u8> + use<> {
-    use sha2::{Digest, Sha256};
-    let start = Sha256::new()
-        .chain_update((tag.len() as u64).to_be_bytes())
-        .chain_update(tag)
-        .chain_update(Sha256::digest(message))
-        .chain_update(attempt.to_be_bytes());
-    (0u32..).flat_map(move |block| start.clone().chain_update(block.to_be_bytes()).finalize())
 }

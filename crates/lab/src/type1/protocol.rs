@@ -5,7 +5,8 @@ use std::fmt;
 use num_bigint::BigUint;
 use rand::{CryptoRng, RngExt};
 
-use super::{Flaw, Setting};
+use super::Setting;
+use crate::Flaw;
 
 /// Why a key, a signature or a ciphertext is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

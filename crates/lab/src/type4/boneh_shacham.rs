@@ -16,7 +16,7 @@ use sigsieve_arith::{Field, Numbered};
 use super::parameters::uniform;
 use super::tower::{bits_of, limbs_of};
 use super::{En, G1, G1Point, Gt, Scalar, Source, Torsion, random_scalar, type4_pairing};
-use crate::type1::expand;
+use crate::hashing::expand;
 
 /// The two forms. They share their keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

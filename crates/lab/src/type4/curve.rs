@@ -9,7 +9,8 @@ use super::lattice;
 use super::parameters::{Digit, at_z, uniform};
 use super::tower::Storey;
 use super::{Fp, Scalar, Source, Tally, Uncounted};
-use crate::type1::{Flaw, expand};
+use crate::Flaw;
+use crate::hashing::expand;
 
 /// `y² = x³ + b` over `F`: the curve `E` over `F_p` and `F_p¹²`, and its twist over `F_p²`.
 pub struct Bn<F>(PhantomData<F>);

@@ -7,7 +7,7 @@ use sigsieve_arith::{Affine, Curve, Field};
 
 use super::curve::Coordinate;
 use super::parameters::{N, P};
-use super::source::{settle, total};
+use super::source::total;
 use super::windows::sum_over_images;
 use super::{
     Bn, Fp, Fp2, Fp6, Fp12, G1, G1Point, Quadratic, Scalar, Source, T0, T0Point, Tally, Torsion,
@@ -45,7 +45,7 @@ fn untwist<T: Tally>(point: T0Point<T>) -> FullPoint<T> {
 }
 
 fn plus<T: Tally>(left: FullPoint<T>, right: FullPoint<T>) -> FullPoint<T> {
-    settle::<Full<T>>(total::<Full<T>>(&[left, right]))
+    total::<Full<T>>(&[left, right])
 }
 
 /// The Frobenius map `π`.
@@ -56,7 +56,7 @@ pub fn frobenius<T: Tally>(point: FullPoint<T>) -> FullPoint<T> {
 /// `Σ πⁱ(point)`, which `π` fixes.
 pub fn trace<T: Tally>(point: FullPoint<T>) -> G1Point<T> {
     let images = std::iter::successors(Some(point), |&image| Some(frobenius(image)));
-    let sum = settle::<Full<T>>(total::<Full<T>>(&images.take(K).collect::<Vec<_>>()));
+    let sum = total::<Full<T>>(&images.take(K).collect::<Vec<_>>());
     Affine::unchecked(sum.x().coefficients()[0].0, sum.y().coefficients()[0].0)
 }
 

@@ -9,10 +9,10 @@ use std::ops::Mul;
 
 use sigsieve_arith::{Field, Numbered, Ring};
 
-use super::parameters::integer;
 use super::tower::Storey;
 use super::{Fp2, Fp6, Fp12, Quadratic, Scalar, Tally, Uncounted};
-use crate::type1::Flaw;
+use crate::Flaw;
+use crate::integers::integer;
 
 /// An `n`-th root of one in `F_p¹²`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

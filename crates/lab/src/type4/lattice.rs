@@ -9,8 +9,9 @@ use num_bigint::BigInt;
 use sigsieve_arith::{Group, Numbered};
 
 use super::Scalar;
-use super::parameters::{N, at_z, integer};
+use super::parameters::{N, at_z};
 use super::windows::sum_over_images;
+use crate::integers::integer;
 
 /// The width of the windows.
 const WIDTH: usize = 5;

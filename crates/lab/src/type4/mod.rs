@@ -30,7 +30,6 @@ mod pairing;
 mod parameters;
 mod quadratic;
 mod source;
-mod tally;
 #[cfg(test)]
 mod tests;
 mod torsion;
@@ -48,6 +47,7 @@ pub use pairing::{type3_pairing, type4_pairing};
 pub use parameters::{Scalar, random_scalar};
 pub use quadratic::{Fp2, Quadratic};
 pub use source::Source;
-pub use tally::{Cost, Counted, Tally, Uncounted, count};
 pub use torsion::{En, Torsion};
 pub use twist::{T0, T0Point};
+
+pub use crate::tally::{Cost, Counted, Tally, Uncounted, count};

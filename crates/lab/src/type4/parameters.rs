@@ -9,6 +9,7 @@ use sigsieve_arith::limbs::from_hex;
 use sigsieve_arith::prime::{Modulus, Residue};
 
 use super::windows::sparse_digits;
+use crate::integers::integer;
 
 pub(super) const Z: u64 = 0x6000_0000_0000_1f2d;
 
@@ -56,10 +57,6 @@ pub(super) fn uniform<M: Modulus<4>>(bytes: &mut dyn Iterator<Item = u8>) -> Res
 /// The value at `z` of the polynomial with these coefficients, the constant one first.
 pub(super) fn at_z(coefficients: &[i8]) -> BigInt {
     coefficients.iter().rev().fold(BigInt::ZERO, |sum, coefficient| sum * Z + coefficient)
-}
-
-pub(super) fn integer(limbs: &[u64]) -> BigUint {
-    limbs.iter().rev().fold(BigUint::ZERO, |sum, limb| (sum << 64) + limb)
 }
 
 /// The non-adjacent form of a positive integer, from the top and without its leading one.

@@ -3,7 +3,7 @@
 use sigsieve_arith::Group;
 
 use super::Scalar;
-use crate::type1::Flaw;
+use crate::Flaw;
 
 /// [`G1`](super::G1), [`T0`](super::T0) or [`En`](super::En).
 pub trait Source: Group {
@@ -45,7 +45,8 @@ pub(super) fn settle<G: Group>(sum: G::Sum) -> G::Point {
     G::normalize(&[sum])[0]
 }
 
-/// The sum of some points.
-pub(super) fn total<G: Group>(points: &[G::Point]) -> G::Sum {
-    points.iter().fold(G::lift(&G::IDENTITY), |sum, point| G::add_point(&sum, point))
+/// The sum of a few points, with one inversion. `msm::total` takes one for each level of its tree,
+/// which would show in the counts.
+pub(super) fn total<G: Group>(points: &[G::Point]) -> G::Point {
+    settle::<G>(points.iter().fold(G::lift(&G::IDENTITY), |sum, point| G::add_point(&sum, point)))
 }

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use sigsieve_arith::{Group, GroupCosts, Jacobian};
 
 use super::{Fp, Fp2, G1, G1Point, Scalar, Source, T0, T0Point, Tally, Uncounted};
-use crate::type1::Flaw;
+use crate::Flaw;
 
 /// The group `E[n]`. Its order is `n²`, so it is not cyclic.
 pub struct En<T = Uncounted>(PhantomData<T>);

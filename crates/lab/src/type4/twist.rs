@@ -11,7 +11,7 @@ use super::parameters::{Characteristic, Digit, Z, signed_digits};
 use super::source::{settle, total};
 use super::tower::Storey;
 use super::{Bn, Fp, Fp2, Quadratic, Scalar, Source, Tally, Uncounted, lattice};
-use crate::type1::Flaw;
+use crate::Flaw;
 
 /// The subgroup of `E[n]` on which the Frobenius map `π` multiplies by `p`.
 pub type T0<T = Uncounted> = Bn<Fp2<T>>;
@@ -52,7 +52,7 @@ pub(super) fn clear_cofactor<T: Tally>(point: T0Point<T>) -> T0Point<T> {
     let multiples = T0::normalize(&[once, T0::add(&T0::double(&once), &once)]);
     let (once, thrice) = (multiples[0], multiples[1]);
     let [by_square, by_cube] = [once, frobenius(point)].map(|point| frobenius(frobenius(point)));
-    settle::<T0<T>>(total::<T0<T>>(&[once, frobenius(thrice), by_square, by_cube]))
+    total::<T0<T>>(&[once, frobenius(thrice), by_square, by_cube])
 }
 
 impl<T: Tally> Source for T0<T> {
@@ -85,7 +85,7 @@ impl<T: Tally> Source for T0<T> {
         let first = frobenius(multiple);
         let second = frobenius(first);
         let third = -frobenius(second);
-        settle::<Self>(total::<Self>(&[point, multiple, first, second, third, third])).is_identity()
+        total::<Self>(&[point, multiple, first, second, third, third]).is_identity()
     }
 
     fn compress(point: T0Point<T>) -> Vec<bool> {

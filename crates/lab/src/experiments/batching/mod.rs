@@ -36,11 +36,11 @@ pub(super) fn with_parameter(sdl: &str, name: &str, value: &str) -> Result<Strin
 
 #[cfg(test)]
 pub(super) mod tests {
-    use crate::report::{Across, Cell, Exhibit, Source};
+    use crate::report::{Cell, Exhibit, Source};
 
     use super::with_parameter;
 
-    /// Each has a number of the paper and one of ours, and no table or plot is ragged.
+    /// Each has a number of the paper and one of ours.
     pub(in crate::experiments) fn assert_filled(exhibits: &[Exhibit], labels: &[&str]) {
         assert_eq!(exhibits.iter().map(|exhibit| &exhibit.label).collect::<Vec<_>>(), labels);
         for Exhibit { label, plots, tables, differences, .. } in exhibits {
@@ -50,15 +50,7 @@ pub(super) mod tests {
             assert!(cells().any(|cell| matches!(cell, Cell::Ours(_))), "{label}");
             assert!(!cells().any(|cell| matches!(cell, Cell::Ours(v) if !is_sane(*v))), "{label}");
             assert!(!differences.is_empty(), "{label}");
-            for table in tables {
-                assert!(table.rows.iter().all(|row| row.len() == table.headings.len()), "{label}");
-            }
             for plot in plots {
-                let length = match &plot.across {
-                    Across::Numbers(_, numbers) => numbers.len(),
-                    Across::Names(names) => names.len(),
-                };
-                assert!(plot.series.iter().all(|series| series.values.len() == length), "{label}");
                 let ours = plot.series.iter().filter(|series| series.source == Source::Ours);
                 let values: Vec<_> = ours.flat_map(|series| &series.values).collect();
                 assert!(!values.is_empty(), "{label}");

@@ -72,10 +72,9 @@ impl Panel<'_> {
 pub fn table(caption: &str, panels: &[Panel<'_>]) -> Table {
     let columns: Vec<_> = panels.iter().flat_map(Panel::sides).collect();
     let row = |name: String, time: &dyn Fn(&Timings) -> Option<f64>| {
-        let cell = |&(source, timings): &(Source, &Timings)| match (source, time(timings)) {
-            (Source::Paper, Some(time)) => Cell::Paper(time),
-            (Source::Ours, Some(time)) => Cell::Ours(time),
-            (_, None) => Cell::Empty,
+        let cell = |&(source, timings): &(Source, &Timings)| match source {
+            Source::Paper => Cell::paper(time(timings)),
+            Source::Ours => Cell::ours(time(timings)),
         };
         [name.into()].into_iter().chain(columns.iter().map(cell)).collect()
     };

@@ -55,16 +55,10 @@ pub(super) fn load<C: DsaCurve>(terms: &[Terms<'_>]) -> Option<Box<dyn Batch>> {
     Some(Box::new(Loaded::<C>::new(terms)?))
 }
 
-// A release build inlines field arithmetic. These two keep one copy of it for each curve.
-#[inline(never)]
-fn element<F: Numbered>(bytes: &[u8]) -> Option<F> {
-    F::from_bytes(bytes)
-}
-
-#[inline(never)]
+/// Reads `x‖y`.
 fn point<C: DsaCurve>(bytes: &[u8]) -> Option<C::Point> {
     let (x, y) = bytes.split_at(C::Base::BYTES);
-    C::point(element(x)?, element(y)?)
+    C::point(C::Base::from_bytes(x)?, C::Base::from_bytes(y)?)
 }
 
 impl<C: DsaCurve> Loaded<C> {
@@ -72,10 +66,11 @@ impl<C: DsaCurve> Loaded<C> {
         let (mut keys, mut labels, mut scalars) = (Vec::new(), Vec::new(), Vec::new());
         let (mut points, mut xs) = (Vec::new(), Vec::new());
         for signer in terms.chunk_by(|a, b| a.key == b.key) {
-            for Terms { point: bytes, scalars: [u1, u2, r], j, .. } in signer {
+            for Terms { point: bytes, scalars: encoded, j, .. } in signer {
                 let point = point::<C>(bytes)?;
                 labels.push((keys.len(), 2 * j + u8::from(C::sign(&point))));
-                scalars.push([element(u1)?, element(u2)?, element(r)?]);
+                let [u1, u2, r] = encoded.each_ref().map(|bytes| C::Scalar::from_bytes(bytes));
+                scalars.push([u1?, u2?, r?]);
                 points.push(point);
                 xs.push(point.x());
             }
@@ -140,7 +135,8 @@ impl<C: DsaCurve> Batch for Loaded<C> {
                 let (mut bytes, mut multipliers) = (vec![0; bits / 8], Vec::with_capacity(t));
                 for _ in 0..t {
                     rng.fill_bytes(&mut bytes);
-                    multipliers.push(element(&bytes).expect("shorter than the order"));
+                    multipliers
+                        .push(C::Scalar::from_bytes(&bytes).expect("shorter than the order"));
                 }
                 Algorithm::S2Prime.accepts(
                     &Vec::from_iter(&self.jobs()),

@@ -11,6 +11,7 @@ use sigsieve_ecdsa::{Curve, Hash, SampleKey, Suite};
 use sigsieve_engine::Record;
 
 use super::batch::{self, Batch, Terms};
+use crate::integers::integer;
 
 /// A curve, with its arithmetic out of sight, so that little is compiled ten times.
 pub(super) struct Domain {
@@ -49,7 +50,7 @@ impl Domain {
     }
 
     pub(super) fn order(&self) -> BigUint {
-        self.order.iter().rev().fold(BigUint::ZERO, |high, &limb| (high << 64) + limb)
+        integer(self.order)
     }
 
     /// `above / below` modulo the order. Of random values, none is zero.

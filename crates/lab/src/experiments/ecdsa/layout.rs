@@ -7,7 +7,7 @@ use crate::report::{Across, Axis, Cell, Plot, Series, Source, Table};
 pub(super) type Both = [Option<f64>; 2];
 
 pub(super) fn cells([paper, ours]: Both) -> [Cell; 2] {
-    [paper.map_or(Cell::Empty, Cell::Paper), ours.map_or(Cell::Empty, Cell::Ours)]
+    [Cell::paper(paper), Cell::ours(ours)]
 }
 
 /// A row for each curve and size.

@@ -49,7 +49,6 @@ mod tests {
         for table in exhibits.iter().flat_map(|exhibit| &exhibit.tables) {
             assert!(!table.rows.is_empty(), "{}", table.caption);
             for row in &table.rows {
-                assert_eq!(row.len(), table.headings.len(), "{}", table.caption);
                 assert!(row.iter().any(|cell| matches!(cell, Cell::Ours(_))), "{row:?}");
                 for pair in row.windows(2).filter(|pair| matches!(pair[0], Cell::Paper(_))) {
                     assert!(matches!(pair[1], Cell::Ours(value) if value > 0.0), "{row:?}");

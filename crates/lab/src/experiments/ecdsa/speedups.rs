@@ -54,7 +54,7 @@ fn repaired(family: &Family, curves: &[Timings]) -> Table {
         bits, or 128 for N′, and every r is tested for belonging to a point of the subgroup.";
     layout::table(caption.into(), headings, curves, &|timings, t| {
         let speedups = columns.iter().map(|&(test, signers)| timings.speedup(test, signers, t));
-        speedups.map(|speedup| speedup.map_or(Cell::Empty, Cell::Ours)).collect()
+        speedups.map(Cell::ours).collect()
     })
 }
 

@@ -91,11 +91,10 @@ pub(super) fn exhibit() -> Result<Exhibit> {
     let sizes = measure()?;
     let total = |parts: &[Part]| sizes.map(|of| parts.iter().map(|&part| of[part as usize]).sum());
     let (paper, ours) = (SETS.map(|set| Some(set.1)), SETS.map(|set| total(set.2)));
-    let cell = |size: Option<f64>| size.map_or(Cell::Empty, Cell::Ours);
     let set_row =
-        |(name, paper, parts)| vec![Cell::from(name), Cell::Paper(paper), cell(total(parts))];
+        |(name, paper, parts)| vec![Cell::from(name), Cell::Paper(paper), Cell::ours(total(parts))];
     let part_row =
-        |(place, name): (usize, &str)| vec![name.into(), cell(sizes.map(|of| of[place]))];
+        |(place, name): (usize, &str)| vec![name.into(), Cell::ours(sizes.map(|of| of[place]))];
     let series =
         |source, values: &[_]| Series { name: "code".into(), source, values: values.into() };
 

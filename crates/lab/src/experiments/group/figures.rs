@@ -17,7 +17,7 @@ const BATCH: Column = ("in a batch", |suite| Some(suite.microseconds.batch.media
 
 pub(super) fn table(caption: &str, suites: &[Measured], columns: &[Column]) -> Table {
     let row = |suite: &Measured| {
-        let values = columns.iter().map(|(_, value)| value(suite).map_or(Cell::Empty, Cell::Ours));
+        let values = columns.iter().map(|(_, value)| Cell::ours(value(suite)));
         [suite.scheme.into()].into_iter().chain(values).collect()
     };
     let headings = ["scheme"].into_iter().chain(columns.iter().map(|&(heading, _)| heading));
@@ -45,7 +45,7 @@ fn bars(title: &str, scale: fn(String) -> Axis, suites: &[Measured], columns: &[
 /// The times that the paper's text states, each with ours.
 fn stated(rows: &[(&str, f64, Option<f64>)]) -> Table {
     let row = |&(what, paper, ours): &(&str, f64, Option<f64>)| {
-        vec![what.into(), Cell::Paper(paper), ours.map_or(Cell::Empty, Cell::Ours)]
+        vec![what.into(), Cell::Paper(paper), Cell::ours(ours)]
     };
     Table {
         caption: "What the paper's text states, in milliseconds.".into(),

@@ -1,42 +1,12 @@
 //! Section 3.5. Memory is measured in a fresh process, which is this executable started again.
 
-use std::ffi::OsString;
-use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::{env, io};
-
-use clap::Parser;
-use sigsieve_cli::bench::group::{Measured, PROBE, Probe};
+use sigsieve_cli::bench::group::Measured;
 
 use super::figures::{Column, table};
 use crate::report::{Cell, Exhibit};
 
-/// Whether `main` calls [`answer_probe`]. That of a test does not.
-static ANSWERS_PROBES: AtomicBool = AtomicBool::new(false);
-
 /// The heap in which the paper's schemes ran on a Galaxy S3.
 const PAPER_MEGABYTES: f64 = 1.0;
-
-#[derive(Parser)]
-struct Arguments {
-    #[command(flatten)]
-    probe: Probe,
-}
-
-/// Does the work of a process that was started to measure memory, and gives its exit status.
-///
-/// Memory is measured only in programs whose `main` calls this first.
-pub fn answer_probe() -> Option<ExitCode> {
-    ANSWERS_PROBES.store(true, Ordering::Relaxed);
-    env::args_os().nth(1).filter(|first| first == PROBE)?;
-    let result = Arguments::parse_from(env::args_os().skip(1)).probe.run(&mut io::stdout());
-    let result = result.inspect_err(|error| eprintln!("sigsieve-lab: {error:#}"));
-    Some(ExitCode::from(if result.is_ok() { 0 } else { 2 }))
-}
-
-pub(super) fn way_to_probe() -> Option<&'static [OsString]> {
-    ANSWERS_PROBES.load(Ordering::Relaxed).then_some(&[])
-}
 
 pub(super) fn exhibit(suites: &[Measured]) -> Exhibit {
     let columns: [Column; 3] = [

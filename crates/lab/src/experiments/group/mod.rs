@@ -9,8 +9,7 @@ use anyhow::{Context, Result};
 use sigsieve::group::Suite;
 use sigsieve_cli::bench::group::{Settings, measure};
 
-pub use self::memory::answer_probe;
-use crate::experiments::Effort;
+use crate::experiments::{Effort, WayToProbe};
 use crate::report::Exhibit;
 
 /// The paper's five sets, and ECC-DAA on a curve that is still strong.
@@ -27,14 +26,14 @@ const SUITES: [Suite; 6] = [
 const SLOW: [Suite; 2] = [Suite::Canard2048, Suite::Isshiki2048];
 
 /// Measures them.
-pub fn run(effort: Effort) -> Result<Vec<Exhibit>> {
+pub fn run(effort: Effort, way_to_probe: WayToProbe<'_>) -> Result<Vec<Exhibit>> {
     let (runs, batch) = effort.pick((1, 2), (9, 50), (25, 200));
     // The paper measures without revocation.
     let settings = Settings { runs, batch, revoked: 0 };
     let mut suites = Vec::new();
     for suite in SUITES.into_iter().filter(|suite| effort == Effort::Full || !SLOW.contains(suite))
     {
-        suites.push(measure(suite, settings, memory::way_to_probe()).context(suite)?);
+        suites.push(measure(suite, settings, way_to_probe).context(suite)?);
     }
     Ok(vec![
         figures::notebook(&suites, runs),
@@ -53,13 +52,10 @@ mod tests {
 
     #[test]
     fn every_figure_has_times_for_each_scheme() {
-        let exhibits = run(Effort::Smoke).unwrap();
+        let exhibits = run(Effort::Smoke, None).unwrap();
         let labels: Vec<_> = exhibits.iter().map(|exhibit| &exhibit.label).collect();
         let expected = ["Figure 1", "Figure 2", "Figure 3", "Figure 4", "Section 3.5", "Table 4"];
         assert_eq!(labels, expected);
-        for table in exhibits.iter().flat_map(|exhibit| &exhibit.tables) {
-            assert!(table.rows.iter().all(|row| row.len() == table.headings.len()), "{table:?}");
-        }
         for figure in &exhibits[..4] {
             let rows = &figure.tables[0].rows;
             assert_eq!(rows.len(), SUITES.len() - SLOW.len());

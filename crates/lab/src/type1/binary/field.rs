@@ -1,12 +1,12 @@
 //! The field `F_q` of a curve: the arithmetic of the Koblitz curves, with its products counted.
 
-use std::cell::Cell;
 use std::ops::{Add, Mul};
 
 use sigsieve_arith::binary::{Binary, Polynomial};
 use sigsieve_arith::{Field, Numbered, Ring};
 
 use super::Extensible;
+use crate::tally::{Counted, Tally};
 
 /// `z^M + z^K + 1`. With both exponents odd, square roots are cheap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,18 +34,6 @@ pub trait Ground: Numbered + Extensible {
     }
 }
 
-thread_local! {
-    /// Always on, so that the code which is counted is the code which is timed.
-    static PRODUCTS: Cell<u64> = const { Cell::new(0) };
-}
-
-/// The products in `F_q` that `work` takes, without the dozen or so inside each inversion.
-pub fn count_products<T>(work: impl FnOnce() -> T) -> u64 {
-    let before = PRODUCTS.get();
-    work();
-    PRODUCTS.get() - before
-}
-
 signless!([P: Polynomial, const N: usize] Fq<P, N>);
 
 impl<P: Polynomial, const N: usize> Add for Fq<P, N> {
@@ -62,7 +50,8 @@ impl<P: Polynomial, const N: usize> Mul for Fq<P, N> {
 
     #[inline]
     fn mul(self, other: Self) -> Self {
-        PRODUCTS.set(PRODUCTS.get() + 1);
+        // Always on, so that the code which is counted is the code which is timed.
+        Counted::product();
         Self(self.0 * other.0)
     }
 }

@@ -28,7 +28,8 @@ mod quadratic;
 use num_bigint::BigUint;
 use sigsieve_arith::Ring;
 
-pub use field::{Fq, Ground, Trinomial, count_products};
+use crate::hashing::expand;
+pub use field::{Fq, Ground, Trinomial};
 pub use quadratic::{Extensible, Quadratic};
 
 /// `value^(2^times)`.
@@ -54,19 +55,11 @@ pub(super) fn hashed_points<F: Ground>(
     right_side: fn(F) -> F,
 ) -> impl Iterator<Item = [F; 2]> {
     (0..).filter_map(move |attempt| {
-        let mut bytes: Vec<u8> = super::expand(tag, message, attempt).take(F::BYTES).collect();
+        let mut bytes: Vec<u8> = expand(tag, message, attempt).take(F::BYTES).collect();
         // The degree is odd, so the top bit is spare.
         let is_odd = bytes[0] >> 7 == 1;
         bytes[0] &= u8::MAX >> (8 * F::BYTES - F::BITS);
         let x = F::from_bytes(&bytes)?;
         Some([x, ordinate(right_side(x), is_odd)?])
     })
-}
-
-/// A power by squaring and multiplying, for the tests' plain Tate pairings.
-#[cfg(test)]
-pub(super) fn power<F: sigsieve_arith::Field>(base: F, exponent: &BigUint) -> F {
-    let factors =
-        (0..exponent.bits()).rev().map(|bit| if exponent.bit(bit) { base } else { F::ONE });
-    factors.fold(F::ONE, |power, factor| power * power * factor)
 }

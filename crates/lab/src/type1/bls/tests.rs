@@ -5,7 +5,7 @@ use rand_chacha::ChaCha8Rng;
 use sigsieve_arith::Field;
 
 use super::*;
-use crate::type1::Flaw;
+use crate::Flaw;
 use crate::type1::e1::{self, E1};
 use crate::type1::e2::{self, E2};
 use crate::type1::genus2::{Divisor, Genus2};

@@ -12,7 +12,8 @@ use sigsieve_arith::binary::Binary;
 use sigsieve_arith::{Field, Numbered, limbs};
 
 use super::binary::{Fq, Ground, Quadratic, Trinomial, hashed_points, ordinate, q_and_r};
-use super::{Flaw, Setting, is_traceless};
+use super::{Setting, is_traceless};
+use crate::Flaw;
 pub use pairing::Fq4;
 pub use point::Point;
 use point::right_side;
@@ -35,7 +36,6 @@ impl Setting for E1 {
     type Target = Fq4<F1223>;
 
     const IDENTITY: Self::Element = Point::Infinity;
-    const ONE: Self::Target = Fq4::ONE;
 
     fn order() -> BigUint {
         let [q, r] = q_and_r::<F1223>();

@@ -1,5 +1,5 @@
 use super::*;
-use crate::type1::binary::power;
+use crate::integers::plain_power;
 use crate::type1::laws::test_laws;
 
 test_laws!(E1, Point::At(F1223::ZERO, F1223::ZERO), COFACTOR);
@@ -41,7 +41,7 @@ fn tate(p: Point<Small>, [c, d]: [Small; 2]) -> Fq4<Small> {
         }
     }
     assert_eq!(sum, Point::Infinity);
-    power(f, &((q.pow(4) - 1u8) / order))
+    plain_power(f, &((q.pow(4) - 1u8) / order))
 }
 
 #[test]
@@ -50,6 +50,6 @@ fn pairing_is_a_root_of_the_tate_pairing() {
     for &[[a, b], [c, d]] in points.as_chunks().0 {
         let value = pairing::pair(Point::At(a, b), Point::At(c, d));
         assert_ne!(value, Fq4::ONE);
-        assert_eq!(power(value, &q_and_r::<Small>()[0]), tate(Point::At(a, b), [c, d]));
+        assert_eq!(plain_power(value, &q_and_r::<Small>()[0]), tate(Point::At(a, b), [c, d]));
     }
 }

@@ -1,6 +1,5 @@
 //! The base field again, counting its products. The pairing's own code runs on it.
 
-use std::cell::Cell;
 use std::ops::{Add, Mul, Neg, Sub};
 
 use sigsieve_arith::{Field, Ring};
@@ -9,18 +8,14 @@ use super::curve::Point;
 use super::field::{Base, Fq};
 use super::pairing::pair;
 use super::tower::Fq6;
-
-thread_local! {
-    static PRODUCTS: Cell<u64> = const { Cell::new(0) };
-}
+use crate::tally::{self, Tally, count};
 
 /// The pairing, and the products in `F_q` that it took, squares included. The linear maps and the
 /// final power's one inversion are not counted.
 pub fn counted_pairing(left: Point<Fq>, right: Point<Fq>) -> (Fq6<Fq>, u64) {
     let counted = |point: Point<Fq>| Point(point.0.map(|coordinates| coordinates.map(Counted)));
-    PRODUCTS.set(0);
-    let value = pair(counted(left), counted(right));
-    (value.map(|coefficient| coefficient.0), PRODUCTS.get())
+    let (cost, value) = count(|| pair(counted(left), counted(right)));
+    (value.map(|coefficient| coefficient.0), cost.products)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -65,7 +60,7 @@ impl Mul for Counted {
     type Output = Self;
 
     fn mul(self, other: Self) -> Self {
-        PRODUCTS.set(PRODUCTS.get() + 1);
+        tally::Counted::product();
         Self(self.0 * other.0)
     }
 }

@@ -19,7 +19,9 @@ use self::curve::COFACTOR;
 pub use self::curve::Point;
 pub use self::field::{Base, Fq, Modulus, Tabled};
 pub use self::tower::Fq6;
-use super::{Flaw, Setting, expand, power_in_radix};
+use super::{Setting, power_in_radix};
+use crate::Flaw;
+use crate::hashing::expand;
 
 /// The paper's curve `E₂`.
 ///
@@ -40,7 +42,6 @@ impl Setting for E2 {
     type Target = Fq6<Fq>;
 
     const IDENTITY: Point<Fq> = Point(None);
-    const ONE: Fq6<Fq> = Fq6::ONE;
 
     fn order() -> BigUint {
         curve::points(Fq::DEGREE) / COFACTOR

@@ -5,6 +5,8 @@
 //! `t = a + c - 1` and `y = b·d`. It then takes the cube roots of `P` and the cubes of `Q`.
 //! Two rounds at a time cost 10 + 15 products in place of 28, as Granger, Page and Stam found.
 
+use sigsieve_arith::Field;
+
 use super::curve::Point;
 use super::field::Base;
 use super::tower::{Fq2, Fq6};

@@ -9,6 +9,7 @@ use super::field_tests::{Small, random};
 use super::pairing::{factor, final_power, pair, two_factors};
 use super::tower::Fq2;
 use super::*;
+use crate::integers::plain_power;
 use crate::type1::laws;
 
 type F = Ternary<Small>;
@@ -43,7 +44,7 @@ fn a_pair_of_rounds_takes_25_products() {
 fn powers_by_cubing_agree_with_squaring() {
     let value = E2::pair(E2::generator(), E2::generator());
     for exponent in [0u8, 1, 26, 27].map(BigUint::from).into_iter().chain([laws::scalar::<E2>(1)]) {
-        assert_eq!(E2::power(value, &exponent), laws::power::<E2>(value, &exponent));
+        assert_eq!(E2::power(value, &exponent), plain_power(value, &exponent));
     }
 }
 
@@ -55,11 +56,6 @@ fn small_points(count: usize) -> Vec<Point<F>> {
 fn small_values() -> [Fq6<F>; 6] {
     let mut rng = ChaCha8Rng::seed_from_u64(2);
     [(); 6].map(|()| Fq6([(); 3].map(|()| Fq2 { re: random(&mut rng), im: random(&mut rng) })))
-}
-
-fn power(base: Fq6<F>, exponent: &BigUint) -> Fq6<F> {
-    let step = |power: Fq6<F>, bit| power * power * if bit == 1 { base } else { Fq6::ONE };
-    exponent.to_radix_be(2).into_iter().fold(Fq6::ONE, step)
 }
 
 fn three_to(exponent: usize) -> BigUint {
@@ -92,11 +88,11 @@ fn interpolation_agrees_with_the_schoolbook() {
 fn shortcuts_agree_with_plain_powers_and_products() {
     for value in small_values() {
         for times in 0..6 {
-            assert_eq!(value.cubed(times), power(value, &three_to(times)));
+            assert_eq!(value.cubed(times), plain_power(value, &three_to(times)));
         }
-        assert_eq!(value.frobenius(), power(value, &three_to(F::DEGREE)));
+        assert_eq!(value.frobenius(), plain_power(value, &three_to(F::DEGREE)));
         assert_eq!(value * value.invert(), Fq6::ONE);
-        assert_eq!(final_power(value), power(value, &final_exponent()));
+        assert_eq!(final_power(value), plain_power(value, &final_exponent()));
         let [t1, y1, t2, y2, ..] = value.coefficients();
         assert_eq!(two_factors([t1, y1], [t2, y2]), factor([t1, y1]) * factor([t2, y2]));
     }
@@ -128,7 +124,7 @@ fn tate(p: Point<F>, q: Point<F>) -> Fq6<F> {
         (sum, f) = (next, f * f * tangent * chord);
     }
     assert_eq!(sum, Point(None));
-    power(f, &final_exponent())
+    plain_power(f, &final_exponent())
 }
 
 /// With `e` for η_T and `t` for Tate's pairing, `e^(q²) = t^√(3q)`.
@@ -138,8 +134,8 @@ fn pairing_agrees_with_tate_in_a_small_field() {
         let value = pair(p, q);
         assert_ne!(value, Fq6::ONE);
         assert_eq!(
-            power(value, &three_to(2 * F::DEGREE)),
-            power(tate(p, q), &three_to(F::DEGREE.div_ceil(2)))
+            plain_power(value, &three_to(2 * F::DEGREE)),
+            plain_power(tate(p, q), &three_to(F::DEGREE.div_ceil(2)))
         );
     }
 }

@@ -5,12 +5,12 @@
 
 use std::ops::{Add, Mul, Neg, Sub};
 
-use sigsieve_arith::Ring;
+use sigsieve_arith::{Field, Ring};
 
 use super::field::Base;
 
 /// `re + im·v`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Fq2<F> {
     pub re: F,
     pub im: F,
@@ -60,12 +60,10 @@ impl<F: Base> Mul for Fq2<F> {
 }
 
 /// An element of the field that holds `GT`, by its coefficients of 1, `u` and `u²`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Fq6<F>(pub(super) [Fq2<F>; 3]);
 
 impl<F: Base> Fq6<F> {
-    pub(super) const ONE: Self = Self([Fq2 { re: F::ONE, im: F::ZERO }, Fq2::ZERO, Fq2::ZERO]);
-
     /// The coefficients of 1, `u`, `u²`, `v`, `uv` and `u²v`.
     pub(super) fn coefficients(self) -> [F; 6] {
         let [a, b, c] = self.0;
@@ -107,14 +105,6 @@ impl<F: Base> Fq6<F> {
         })
     }
 
-    /// The product of the other five conjugates, over the norm.
-    pub(super) fn invert(self) -> Self {
-        let next = (self * self.conjugate()).frobenius();
-        let others = self.conjugate() * next * next.frobenius();
-        let scale = (self * others).0[0].re.invert();
-        others.map(|coefficient| coefficient * scale)
-    }
-
     /// The values at `u` = 1, -1 and `v`.
     fn values(&self) -> [Fq2<F>; 3] {
         let [a, b, c] = self.0;
@@ -150,6 +140,19 @@ impl<F: Base> Neg for Fq6<F> {
 impl<F: Base> Ring for Fq6<F> {
     fn square(self) -> Self {
         self * self
+    }
+}
+
+impl<F: Base> Field for Fq6<F> {
+    const ZERO: Self = Self([Fq2::ZERO; 3]);
+    const ONE: Self = Self([Fq2 { re: F::ONE, im: F::ZERO }, Fq2::ZERO, Fq2::ZERO]);
+
+    /// The product of the other five conjugates, over the norm.
+    fn invert(self) -> Self {
+        let next = (self * self.conjugate()).frobenius();
+        let others = self.conjugate() * next * next.frobenius();
+        let scale = (self * others).0[0].re.invert();
+        others.map(|coefficient| coefficient * scale)
     }
 }
 

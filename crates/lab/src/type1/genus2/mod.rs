@@ -10,10 +10,11 @@ mod tests;
 
 use num_bigint::BigUint;
 use sigsieve_arith::binary::Binary;
-use sigsieve_arith::{Field, Numbered, limbs};
+use sigsieve_arith::{Numbered, limbs};
 
 use super::binary::{Fq, Ground, Quadratic, Trinomial, hashed_points, q_and_r};
-use super::{Flaw, GenusTwo, Setting, is_traceless};
+use super::{GenusTwo, Setting, is_traceless};
+use crate::Flaw;
 use divisor::right_side;
 pub use divisor::{Divisor, Shape};
 pub use pairing::Fq12;
@@ -45,7 +46,6 @@ impl Setting for Genus2 {
     type Target = Fq12<F439>;
 
     const IDENTITY: Self::Element = Divisor::Zero;
-    const ONE: Self::Target = Fq12::ONE;
 
     fn order() -> BigUint {
         class_count::<F439>() / COFACTOR

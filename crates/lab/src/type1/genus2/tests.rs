@@ -1,10 +1,12 @@
 use std::collections::HashSet;
 
+use sigsieve_arith::Field;
+
 use super::cantor::Mumford;
 use super::polynomial::Polynomial;
 use super::sextic::Sextic;
 use super::*;
-use crate::type1::binary::power;
+use crate::integers::plain_power;
 use crate::type1::laws::{self, test_laws};
 
 test_laws!(Genus2, Divisor::One(F439::ZERO, F439::ZERO), COFACTOR);
@@ -44,7 +46,7 @@ fn every_two_shapes_pair_bilinearly() {
     for (a, left) in in_every_shape(p) {
         assert_eq!(Genus2::decode(&Genus2::encode(left)), Ok(left));
         for (b, right) in rights {
-            assert_eq!(Genus2::pair(left, right), power(value, &(a * b).into()), "{a}, {b}");
+            assert_eq!(Genus2::pair(left, right), plain_power(value, &(a * b).into()), "{a}, {b}");
         }
     }
 }
@@ -90,7 +92,7 @@ fn tate(p: Divisor<Small>, [c, d]: [Small; 2]) -> Fq12<Small> {
     let (zero, one, c2) = (Small::ZERO, Small::ONE, c * c);
     let x = Fq12::from(Sextic::from_sparse([c, one, zero, zero]));
     let y = Quadratic(Sextic::from_sparse([d + c2, zero, c, c2 + c]), Sextic::ONE);
-    assert_eq!(y * y + y, power(x, &5u8.into()) + x * x * x);
+    assert_eq!(y * y + y, plain_power(x, &5u8.into()) + x * x * x);
     let at_x = |v: &Polynomial<Small>| {
         let terms = v.coefficients().iter().rev();
         terms.fold(Fq12::ZERO, |sum, &term| {
@@ -109,7 +111,7 @@ fn tate(p: Divisor<Small>, [c, d]: [Small; 2]) -> Fq12<Small> {
         }
     }
     assert_eq!(sum, Divisor::Zero);
-    power(f, &((q_and_r::<Small>()[0].pow(12) - 1u8) / order))
+    plain_power(f, &((q_and_r::<Small>()[0].pow(12) - 1u8) / order))
 }
 
 #[test]
@@ -120,7 +122,10 @@ fn pairing_is_a_power_of_the_tate_pairing() {
         for (_, divisor) in in_every_shape(Divisor::One(a, b)) {
             let value = pairing::pair(divisor, Divisor::One(c, d));
             assert_ne!(value, Fq12::ONE);
-            assert_eq!(power(value, &q.pow(3)), power(tate(divisor, [c, d]), &(&q - &r + 1u8)));
+            assert_eq!(
+                plain_power(value, &q.pow(3)),
+                plain_power(tate(divisor, [c, d]), &(&q - &r + 1u8))
+            );
         }
     }
 }

@@ -1,4 +1,4 @@
-use super::super::parameters::{Digit, Z, at_z, integer};
+use super::super::parameters::{Digit, Z, at_z};
 use super::*;
 
 #[test]

@@ -17,7 +17,8 @@ use super::parameters::{N, P, uniform};
 use super::source::{settle, total};
 use super::tower::Storey;
 use super::*;
-use crate::type1::Flaw;
+use crate::Flaw;
+use crate::integers::{integer, plain_power};
 
 fn rng(seed: u64) -> ChaCha8Rng {
     ChaCha8Rng::seed_from_u64(seed)
@@ -45,15 +46,9 @@ fn plain_times<G: Group>(point: G::Point, integer: impl Into<BigInt>) -> G::Poin
 }
 
 fn whole(scalar: Scalar) -> BigUint {
-    parameters::integer(&scalar.to_limbs())
-}
-
-/// By squaring and multiplying.
-fn plain_power<F: Field>(base: F, exponent: &BigUint) -> F {
-    let factor = |bit| if exponent.bit(bit) { base } else { F::ONE };
-    (0..exponent.bits()).rev().fold(F::ONE, |power, bit| power * power * factor(bit))
+    integer(&scalar.to_limbs())
 }
 
 fn plus<G: Group>(left: G::Point, right: G::Point) -> G::Point {
-    settle::<G>(total::<G>(&[left, right]))
+    total::<G>(&[left, right])
 }

@@ -8,11 +8,13 @@ use sigsieve_arith::ternary::{Kernel, Ternary};
 use sigsieve_arith::{Field, Ring, limbs};
 
 use super::job::{Job, Twins};
-use crate::type1::binary::{Fq, count_products};
+use crate::hashing::expand;
+use crate::tally::count;
+use crate::type1::binary::Fq;
 use crate::type1::e1::{E1, F1223};
 use crate::type1::e2::{E2, Modulus, counted_pairing};
 use crate::type1::genus2::{F439, Genus2, Shape};
-use crate::type1::{GenusTwo, Setting, expand};
+use crate::type1::{GenusTwo, Setting};
 use crate::type4::{Fp, G1, Gt, Scalar, Source, T0, type3_pairing};
 
 const TAG: &[u8] = b"table 2";
@@ -102,7 +104,7 @@ fn e2() -> Curve {
 fn e1() -> Curve {
     let [p, q] = [b"p", b"q"].map(|message| E1::hash(TAG, message));
     let (product, kernels) = binary_field(F1223::ONE);
-    let ours = count_products(|| E1::pair(p, q));
+    let ours = products::<E1>(p, q);
     Curve {
         name: E1::NAME,
         paper_product: 3.84,
@@ -118,7 +120,7 @@ fn e1() -> Curve {
 fn genus2() -> Curve {
     let [p, q] = [b"p", b"q"].map(|message| Genus2::hash_degenerate(TAG, message));
     let (product, kernels) = binary_field(F439::ONE);
-    let ours = count_products(|| Genus2::pair(p, q));
+    let ours = products::<Genus2>(p, q);
     Curve {
         name: Genus2::NAME,
         paper_product: 0.86,
@@ -129,6 +131,11 @@ fn genus2() -> Curve {
         kernels,
         count: Some(Count { rounds: 219, paper_total: 15111.0, paper_each_round: 69.0, ours }),
     }
+}
+
+/// Those of a pairing in characteristic 2, whose fields always count.
+fn products<S: Setting>(p: S::Element, q: S::Element) -> u64 {
+    count(|| S::pair(p, q)).0.products
 }
 
 /// The product that the pairing uses, and each kernel with its twin.
@@ -163,7 +170,7 @@ pub fn shapes() -> Vec<Shapes> {
             name: format!("{left} with {right}"),
             is_general: ![p, q].into_iter().any(Genus2::is_degenerate),
             pairing: Job::pairing::<Genus2>(p, q),
-            products: count_products(|| Genus2::pair(p, q)),
+            products: products::<Genus2>(p, q),
         }));
     }
     rows

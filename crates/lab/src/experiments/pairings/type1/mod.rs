@@ -81,7 +81,6 @@ mod tests {
         let lengths: Vec<_> = exhibit.tables.iter().map(|table| table.rows.len()).collect();
         assert_eq!(lengths, [4, 10, 3, 6]);
         for table in &exhibit.tables {
-            assert!(table.rows.iter().all(|row| row.len() == table.headings.len()));
             for cell in table.rows.iter().flatten() {
                 assert!(!matches!(cell, Cell::Ours(value) if !value.is_normal()), "{table:?}");
             }

@@ -16,10 +16,6 @@ fn table<const N: usize>(
     }
 }
 
-fn ours(value: Option<f64>) -> Cell {
-    value.map_or(Cell::Empty, Cell::Ours)
-}
-
 fn million_ticks(curve: &Curve) -> Option<f64> {
     curve.pairing.ticks().map(|ticks| ticks / 1e6)
 }
@@ -50,9 +46,9 @@ pub fn times(curves: &[Curve]) -> Table {
         [
             curve.name.into(),
             Cell::Paper(curve.paper_product),
-            ours(curve.product.ticks().map(|ticks| ticks / 1e3)),
+            Cell::ours(curve.product.ticks().map(|ticks| ticks / 1e3)),
             Cell::Paper(curve.paper_pairing),
-            ours(million_ticks(curve)),
+            Cell::ours(million_ticks(curve)),
             goal,
             Cell::Ours(curve.pairing.seconds() * 1e3),
         ]
@@ -71,9 +67,9 @@ pub fn kernels(curves: &[Curve]) -> Table {
             (twins.vector.as_ref().map(Job::seconds), twins.portable.seconds());
         [
             format!("{curve}: {}", twins.name).into(),
-            ours(vector.map(|seconds| seconds * 1e9)),
+            Cell::ours(vector.map(|seconds| seconds * 1e9)),
             Cell::Ours(portable * 1e9),
-            ours(vector.map(|seconds| portable / seconds)),
+            Cell::ours(vector.map(|seconds| portable / seconds)),
         ]
     });
     table(
@@ -105,7 +101,7 @@ pub fn counts(curves: &[Curve]) -> Table {
 pub fn shapes(shapes: &[Shapes]) -> Table {
     let degenerate = &shapes[0];
     let rows = shapes.iter().map(|row| {
-        let paper = |factor| if row.is_general { Cell::Paper(factor) } else { Cell::Empty };
+        let paper = |factor| Cell::paper(row.is_general.then_some(factor));
         [
             row.name.as_str().into(),
             Cell::Ours(row.pairing.seconds() * 1e3),

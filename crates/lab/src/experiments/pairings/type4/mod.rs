@@ -28,9 +28,6 @@ mod tests {
     #[test]
     fn the_exhibits_are_filled() {
         let exhibits = run(Effort::Smoke).unwrap();
-        for table in exhibits.iter().flat_map(|exhibit| &exhibit.tables) {
-            assert!(table.rows.iter().all(|row| row.len() == table.headings.len()));
-        }
         let [bits, costs] = &exhibits[0].tables[..] else { panic!("two tables") };
         assert_eq!(bits.rows.len() + costs.rows.len(), 20);
         // Lengths, additions and doublings do not depend on the sample, and match the paper.

@@ -1,4 +1,4 @@
-//! Counting operations in `F_p`.
+//! Counting the operations in a curve's base field.
 
 use std::cell::Cell;
 use std::fmt::Debug;
@@ -31,6 +31,7 @@ thread_local! {
 impl Tally for Uncounted {}
 
 impl Tally for Counted {
+    #[inline]
     fn product() {
         PRODUCTS.set(PRODUCTS.get() + 1);
     }
@@ -40,12 +41,12 @@ impl Tally for Counted {
     }
 }
 
-/// Operations in `F_p`. Additions, Jacobi symbols and conversions to and from bits are left out.
+/// Operations in the base field. Additions, Jacobi symbols and conversions to and from bits are left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cost {
-    /// Multiplications and squarings.
+    /// Multiplications, and squarings unless they are linear.
     pub products: u64,
-    /// Inversions. They use Euclid's algorithm, and no product.
+    /// Inversions in `F_p`. The products inside an inversion are never counted.
     pub inversions: u64,
 }
 
