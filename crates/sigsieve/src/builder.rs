@@ -8,7 +8,7 @@ use sigsieve_bls::Family;
 use sigsieve_ecdsa as ecdsa;
 use sigsieve_engine::{Engine, Pins, Searcher, Texts};
 
-use crate::group_records::{Groups, Lists};
+use crate::group_records::{GroupSettings, Groups};
 use crate::key_table::KnownKeys;
 use crate::memory::{Budget, DEFAULT_BYTES, LEAST_BYTES};
 use crate::routing::Router;
@@ -46,7 +46,7 @@ pub struct Builder {
     context: Texts,
     bls: sigsieve_bls::Settings,
     ecdsa: ecdsa::Settings,
-    pub(crate) group_lists: Lists,
+    pub(crate) group: GroupSettings,
     allow_weak: bool,
     keys: Option<KeyTable>,
     pub(crate) always_batch: bool,
@@ -62,7 +62,7 @@ impl Builder {
             context: Texts::new(),
             bls: Default::default(),
             ecdsa: Default::default(),
-            group_lists: Default::default(),
+            group: Default::default(),
             allow_weak: false,
             keys: None,
             always_batch: false,
@@ -219,7 +219,7 @@ impl Builder {
         let written_in_sdl =
             router.schemes().filter_map(|scheme| scheme.as_sdl().cloned()).collect();
         let pins = Pins { key: self.bls.key.clone(), context: self.context };
-        let groups = Groups::new(pins.clone(), &self.group_lists, self.allow_weak)?;
+        let groups = Groups::new(pins.clone(), &self.group, self.allow_weak)?;
         let sdl = sdl::Verifiers::new(written_in_sdl, pins, budget.cache);
         if let Some(key) = &self.bls.key {
             pinned_key::check(&router, |scheme| match scheme.0 {
