@@ -78,6 +78,6 @@ def mixed():
     return [one for scheme, count in schemes.items() for one in sample(scheme, count, bad=0.3)]
 
 
-def snippets(page="docs/python.md"):
+def snippets(page):
     """The Python of a page of the manual."""
     return re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)

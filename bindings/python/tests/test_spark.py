@@ -104,7 +104,7 @@ def test_mistakes_are_errors_on_the_driver(spark):
 
 
 def test_the_manual(spark):
-    (snippet,) = (one for one in snippets() if "sigsieve.spark" in one)
+    (snippet,) = (one for one in snippets("docs/python.md") if "sigsieve.spark" in one)
     scope = {"frame": spark.createDataFrame(sample(P256, 30, bad=0.3))}
     exec(snippet, scope)
     assert [row.id[:4] for row in scope["rejected"].collect()] == ["bad-"] * 9

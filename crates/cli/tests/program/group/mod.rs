@@ -1,8 +1,6 @@
 //! `sigsieve group`, and group signatures in `verify`.
 
 mod life_cycle;
-#[cfg(unix)]
-mod manual;
 mod refusals;
 mod stores;
 

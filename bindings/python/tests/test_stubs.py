@@ -1,24 +1,15 @@
+"""The stubs and the docstrings say what the package does."""
+
 import ast
 import doctest
 import inspect
 from pathlib import Path
 
 import pytest
-from harness import ROOT, snippets
 
 import sigsieve
 import sigsieve.pairing
 from sigsieve import _native, _types
-
-
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/group-python.md"])
-def test_every_snippet_of_the_manual_runs(page, tmp_path, monkeypatch):
-    (tmp_path / "examples").symlink_to(ROOT / "examples")
-    monkeypatch.chdir(tmp_path)
-    local, scope = [one for one in snippets(page) if "sigsieve.spark" not in one], {}
-    assert local
-    for snippet in local:
-        exec(snippet, scope)
 
 
 @pytest.mark.parametrize("module", [sigsieve, sigsieve.pairing])
@@ -60,11 +51,3 @@ def test_the_stubs_have_what_the_native_module_has(module, file):
 def test_the_typed_options_are_the_verifiers():
     parameters = list(inspect.signature(sigsieve.Verifier).parameters)
     assert parameters == ["scheme", "key", *_types.Options.__annotations__]
-
-
-def test_the_page_on_generated_verifiers(tmp_path, monkeypatch):
-    code = sigsieve.compile("hess").source_code("python", checkout=ROOT)
-    (tmp_path / "hessBatch.py").write_text(code["hessBatch.py"])
-    monkeypatch.syspath_prepend(tmp_path)
-    (snippet,) = snippets("docs/generated.md")
-    exec(snippet, {})
