@@ -85,7 +85,7 @@ fn every_part_of_a_ciphertext_is_bound() {
     }
 }
 
-/// The example of `docs/lab-type1.md`.
+/// The example of `docs/lab.md`.
 #[test]
 fn the_manual_is_right() -> Result<(), Refusal> {
     let rng = &mut ChaCha8Rng::seed_from_u64(1);
