@@ -35,8 +35,9 @@ fn offering_schemes(command: Command) -> Command {
         parsed if parsed == TypeId::of::<Scheme>() => {
             flag.value_parser(PossibleValuesParser::new(SCHEMES.iter().map(Scheme::name)))
         }
-        parsed if parsed == TypeId::of::<Suite>() => flag
-            .value_parser(PossibleValuesParser::new(Suite::ALL.iter().map(|suite| suite.name()))),
+        parsed if parsed == TypeId::of::<Suite>() => {
+            flag.value_parser(PossibleValuesParser::new(Suite::all().map(|suite| suite.name())))
+        }
         _ => flag,
     };
     command.mut_args(offer).mut_subcommands(offering_schemes)

@@ -55,6 +55,8 @@ fn holds_group_secret(contents: &[u8]) -> bool {
     ];
     match contents.strip_prefix(GROUP_MARK) {
         Some([1, kind, ..]) => public.iter().all(|&public| public as u8 != *kind),
+        // Its kinds are unknown here.
+        Some([2..b' ', ..]) => true,
         _ => {
             contents.starts_with(SQLITE_MARK)
                 && contents.get(APPLICATION_AT..).is_some_and(|rest| rest.starts_with(GROUP_MARK))
@@ -106,4 +108,15 @@ pub(crate) fn read_public(argument: &Path, flag: &str, encoding: Encoding) -> Re
     key.or_else(der).with_context(|| {
         format!("{name} does not hold one public key in this encoding (--encoding)")
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_group_file_of_a_later_version_counts_as_a_secret() {
+        let file = |version| [GROUP_MARK, &[version, Kind::GroupKey as u8, 1]].concat();
+        assert!(!holds_secret(&file(1)) && holds_secret(&file(2)));
+    }
 }

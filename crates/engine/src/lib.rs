@@ -19,6 +19,7 @@ mod record;
 mod residues;
 mod scheme;
 mod search;
+mod secret_bytes;
 mod side;
 #[cfg(test)]
 mod tests;
@@ -32,5 +33,6 @@ pub use key_cache::{KeyCache, ResolvedKeys};
 pub use record::{Context, Parts, Pins, Record, Texts, Values};
 pub use scheme::PairingScheme;
 pub use search::{Price, Searcher, Tests};
+pub use secret_bytes::{SecretBytes, extend_secret};
 pub use verdict::{Failure, Reason, Verdict, bad_signature, quote, reject};
 pub use weights::fresh_weights;

@@ -26,7 +26,7 @@ pub(crate) trait Sink: Sized {
 
 impl Sink for SecretBytes {
     fn fixed(mut self, bytes: &[u8]) -> Self {
-        self.extend(bytes);
+        sigsieve_engine::extend_secret(&mut self, bytes);
         self
     }
 }

@@ -74,9 +74,9 @@ pub use sdl::{
     Charm, Compiled, Compiler, Costs, Draft, Imported, KeyBuilder, Language, Minimize, Setup,
     Signer, SourceCode, aggregate_records, check_proof,
 };
-pub use signing::{SecretBytes, SecretKey, aggregate};
+pub use signing::{SecretKey, aggregate};
 pub use sigsieve_ecdsa::SignatureFormat;
-pub use sigsieve_engine::{Failure, Reason, Record, Verdict};
+pub use sigsieve_engine::{Failure, Reason, Record, SecretBytes, Verdict};
 #[cfg(feature = "formats")]
 pub use sigsieve_formats::{Encoding, Format, Id, Original, RecordWriter};
 #[cfg(feature = "threads")]

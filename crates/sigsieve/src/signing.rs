@@ -1,12 +1,12 @@
 //! Keys, signatures and aggregates.
 
 use std::fmt;
-use std::ops::Deref;
 
 use sigsieve_arith::bls12_381::SecretScalar;
 pub(crate) use sigsieve_arith::wiping_stack;
 use sigsieve_bls as bls;
 use sigsieve_ecdsa as ecdsa;
+use sigsieve_engine::SecretBytes;
 use zeroize::Zeroizing;
 
 use crate::scheme::{Kind, check_dst};
@@ -35,9 +35,6 @@ enum Inner {
     Bls { suite: bls::Suite, secret: SecretScalar, public: Vec<u8>, dst: Option<Vec<u8>> },
     Ecdsa(ecdsa::Secret),
 }
-
-/// The bytes of a [`SecretKey`], wiped on drop.
-pub struct SecretBytes(Zeroizing<Vec<u8>>);
 
 impl SecretKey {
     /// A new key from the operating system's random source.
@@ -113,10 +110,12 @@ impl SecretKey {
 
     /// The secret: a big-endian integer of as many bytes as the group order, which is 32 for BLS.
     pub fn to_bytes(&self) -> SecretBytes {
-        SecretBytes(match &self.inner {
+        let mut bytes = match &self.inner {
             Inner::Bls { secret, .. } => secret.to_bytes(),
             Inner::Ecdsa(secret) => secret.to_bytes(),
-        })
+        };
+        // The buffer is moved, so no copy is left behind.
+        std::mem::take(&mut *bytes).into()
     }
 
     /// The key's scheme.
@@ -262,25 +261,11 @@ pub fn aggregate(
     })
 }
 
-impl Deref for SecretBytes {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        &self.0
-    }
-}
-
 impl fmt::Debug for SecretKey {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter
             .debug_struct("SecretKey")
             .field("scheme", &self.scheme.name())
             .finish_non_exhaustive()
-    }
-}
-
-impl fmt::Debug for SecretBytes {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("SecretBytes").finish_non_exhaustive()
     }
 }

@@ -15,7 +15,9 @@ use crate::Builder;
 #[cfg(any(feature = "sdl", feature = "group-store"))]
 pub use crate::new_file::{NewFile, Readers};
 #[cfg(feature = "sdl")]
-pub use crate::sdl::{Joiner, LONGEST_KEY_FILE, Sampler, Secret, is_key_or_setup, onto_verified, read_wiped};
+pub use crate::sdl::{
+    Joiner, LONGEST_KEY_FILE, Sampler, Secret, is_key_or_setup, onto_verified, read_wiped,
+};
 
 /// Never adapts the search for bad records to their rate, for the benchmarks to compare with.
 pub fn always_batch(mut builder: Builder) -> Builder {
