@@ -51,6 +51,9 @@ impl Lanes {
         None
     }
 
+    /// The same code without vector instructions, for tests.
+    pub const PORTABLE: Self = Self(compress);
+
     /// The widest first.
     #[cfg(target_arch = "x86_64")]
     fn all() -> impl Iterator<Item = Self> {
@@ -113,7 +116,6 @@ fn pad(message: &[u8], blocks: &mut [u8]) -> usize {
 
 /// One block of each lane, which is in the first sixteen words of the schedule.
 #[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
 #[expect(clippy::needless_range_loop, reason = "a loop over the lanes becomes one vector")]
 fn compress(state: &mut [Words; 8], schedule: &mut [Words; 64]) {
     let small =
@@ -167,7 +169,7 @@ mod tests {
         let mut messages: Vec<Vec<u8>> = (0..=LONGEST_MESSAGE)
             .map(|length| (0..length).map(|_| rng.random()).collect())
             .collect();
-        for lanes in Lanes::all().chain([Lanes(compress)]) {
+        for lanes in Lanes::all().chain([Lanes::PORTABLE]) {
             for count in [messages.len(), 0, 1, 16, 17, 100, messages.len()] {
                 let some: Vec<_> = messages[..count].iter().map(Vec::as_slice).collect();
                 let expected: Vec<[u8; 32]> =

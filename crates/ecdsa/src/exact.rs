@@ -1,6 +1,6 @@
 //! Deciding jobs with no randomness: compute each `u₁·G + u₂·Q`, and look at its `x`.
 //!
-//! The time does not depend on how many are bad.
+//! Bad jobs take no longer than good ones, unless they are crafted to make vector kernels decline.
 
 use sigsieve_arith::Threads;
 use sigsieve_arith::dsa::{DsaCurve, Sums, Table, multiply_each};

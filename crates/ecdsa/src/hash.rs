@@ -53,12 +53,19 @@ hashes! {
 
 /// For each record, the digest of its one message, if that is faster to compute with the others.
 pub(crate) fn digests_in_lanes(records: &[(Hash, &Record)]) -> Vec<Option<[u8; 32]>> {
+    digests_by(sha256::Lanes::for_count, records)
+}
+
+fn digests_by(
+    lanes_for_count: fn(usize) -> Option<sha256::Lanes>,
+    records: &[(Hash, &Record)],
+) -> Vec<Option<[u8; 32]>> {
     fn suitable<'a>(&(hash, record): &(Hash, &'a Record)) -> Option<&'a [u8]> {
         let Values::One(message) = &Parts::of(record).messages else { return None };
         (hash == Hash::Sha256 && message.len() <= sha256::LONGEST_MESSAGE).then_some(message)
     }
     let messages: Vec<_> = records.iter().filter_map(suitable).collect();
-    let Some(lanes) = sha256::Lanes::for_count(messages.len()) else {
+    let Some(lanes) = lanes_for_count(messages.len()) else {
         return vec![None; records.len()];
     };
     let mut digests = lanes.digests(&messages).into_iter();
@@ -70,4 +77,31 @@ pub(crate) fn to_scalar<F: PrimeField>(digest: &[u8]) -> F {
     let kept = &digest[..digest.len().min(F::BYTES)];
     let limbs = F::Limbs::from_bytes(kept).expect("no longer than the order");
     F::reduce(limbs.shifted_down((8 * kept.len()).saturating_sub(F::BITS)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_short_message_gets_its_own_digest_and_no_other_record_gets_one() {
+        let bare = || Record::from_signature([]);
+        let of_length = |length: usize| bare().with_message(vec![length as u8; length]);
+        let kinds = [
+            (Hash::Sha256, of_length(0), true),
+            (Hash::Sha256, of_length(sha256::LONGEST_MESSAGE + 1), false),
+            (Hash::Sha256, of_length(sha256::LONGEST_MESSAGE), true),
+            (Hash::Keccak256, of_length(5), false),
+            (Hash::Sha256, bare().with_digest([0; 32]), false),
+            (Hash::Sha256, bare().with_messages(["one"]), false),
+            (Hash::Sha256, of_length(56), true),
+        ];
+        let kinds: Vec<_> = kinds.iter().cycle().take(60).collect();
+        let records: Vec<_> = kinds.iter().map(|(hash, record, _)| (*hash, record)).collect();
+        let expected = kinds.iter().map(|(_, record, is_suitable)| {
+            is_suitable.then(|| sha2::Sha256::digest(record.messages().next().unwrap()).into())
+        });
+        let digests = digests_by(|_| Some(sha256::Lanes::PORTABLE), &records);
+        assert_eq!(digests, expected.collect::<Vec<Option<[u8; 32]>>>());
+    }
 }

@@ -4,7 +4,7 @@
 //! all again. That takes scalars chosen for it, and at worst adds the vectors' time to the plain one.
 
 use crate::msm::Multiplier;
-use crate::prime::kernel::{Kernel, Term};
+use crate::prime::{Kernel, Term};
 use crate::{Affine, Field, Limbs};
 
 /// Vectors have a dearer inversion in each step. These, over a kernel's gain, are enough to pay for it.
@@ -53,7 +53,7 @@ fn add_chords<F: Field>(
             }
         }
         walk.start(&left);
-        walk.add(&right).expect("every pair has two abscissas, and spare lanes repeat one");
+        walk.add(&right).expect("the points of each pair differ in x");
         walk.finish_last(&mut sums[..targets.len()]);
         targets.iter().zip(&sums).for_each(|(&target, &sum)| points[target] = sum);
     }
@@ -141,17 +141,18 @@ mod tests {
     use crate::weierstrass::add_affine_pairs;
     use crate::{Curve, Ring};
 
-    fn agree_or_decline<C: DsaCurve + Curve<Field = C::Base>>() {
+    fn agree_or_decline<C: DsaCurve + Curve<Field = C::Base>>(fewest_declined: usize) {
         let Some(kernel) = C::kernel() else { return skipped("the vector kernels of ECDSA") };
         let mut rng = rng(8);
-        let awkward = scalars::<C>(&mut rng);
+        let thirty_eight = C::Scalar::from_bytes(&[38]).unwrap();
+        let awkward = [scalars::<C>(&mut rng), vec![thirty_eight, -thirty_eight]].concat();
         let ordinary: Vec<C::Scalar> = (0..FEWEST_LANES + 3).map(|_| random(&mut rng)).collect();
         let points: Vec<_> =
             ordinary.iter().map(|&k| plain::<C>(&C::GENERATOR, k.square())).collect();
         let expected: Vec<_> =
             points.iter().zip(&ordinary).map(|(p, &k)| plain::<C>(p, k)).collect();
         assert_eq!(C::multiply_in_lanes(&points, &ordinary), Some(expected.clone()));
-        // The last addition has equal or opposite points for zero and some other small scalars.
+        // The last addition has opposite points for zero, and on P-384 equal ones for 38.
         let mut declined = 0;
         for (lane, &k) in (0..points.len()).cycle().zip(&awkward) {
             let (mut scalars, mut expected) = (ordinary.clone(), expected.clone());
@@ -160,7 +161,7 @@ mod tests {
             declined += usize::from(products.is_none());
             assert_eq!(products.unwrap_or_else(|| multiply_each::<C>(&points, &scalars)), expected);
         }
-        assert!((2..awkward.len() / 2).contains(&declined), "{declined}");
+        assert!((fewest_declined..awkward.len() / 2).contains(&declined), "{declined}");
 
         for count in [128, 129, 131] {
             let (mut terms, mut bounds) = (Vec::new(), vec![0]);
@@ -192,8 +193,8 @@ mod tests {
 
     #[test]
     fn lanes_agree_with_the_complete_formulas_or_decline() {
-        agree_or_decline::<P256>();
-        agree_or_decline::<Secp256k1>();
-        agree_or_decline::<P384>();
+        agree_or_decline::<P256>(2);
+        agree_or_decline::<Secp256k1>(2);
+        agree_or_decline::<P384>(4);
     }
 }

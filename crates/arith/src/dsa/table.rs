@@ -79,8 +79,9 @@ pub struct Table<C: Group> {
 }
 
 impl<C: DsaCurve> Table<C> {
-    /// The table of a member.
+    /// The table of a member other than the identity.
     pub fn new(point: &C::Point, windows: Windows, threads: &Threads) -> Self {
+        assert!(!point.is_identity());
         let mut units = vec![C::lift(point)];
         for window in 1..windows.count {
             let doublings = 0..windows.width(window - 1);

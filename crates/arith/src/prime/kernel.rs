@@ -3,7 +3,7 @@
 use crate::Affine;
 
 /// A point, and whether its opposite is meant.
-pub(crate) type Term<'a, F> = (&'a Affine<F>, bool);
+pub type Term<'a, F> = (&'a Affine<F>, bool);
 
 /// A field's vector kernel on this processor.
 pub trait Kernel<F> {
@@ -24,7 +24,8 @@ pub trait Kernel<F> {
 ///
 /// Only chords and tangents are computed, and those fail for two points with the same `x` or a
 /// point of order two. The product of the step's denominators is then zero, so it is always noticed:
-/// the step returns `None` and moves no point. It may also do so, very seldom, for a spare lane.
+/// the step returns `None` and moves no point. Once some points have been moved out, their
+/// lanes can cause that too.
 pub trait Walk<F> {
     /// Forgets its points, and takes these.
     fn start(&mut self, terms: &[Term<'_, F>]);

@@ -6,7 +6,7 @@
 #[cfg(target_arch = "x86_64")]
 mod adx;
 mod invert;
-pub(crate) mod kernel;
+mod kernel;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod lanes;
 mod portable;
@@ -19,7 +19,7 @@ use std::hash::Hash;
 use std::marker::PhantomData;
 use std::ops::{Add, Mul, Neg, Sub};
 
-pub use kernel::Kernel;
+pub use kernel::{Kernel, Term, Walk};
 
 use crate::msm::Multiplier;
 use crate::{Affine, CurveField, Field, Numbered, PrimeField, Ring, limbs};

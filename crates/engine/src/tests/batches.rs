@@ -170,16 +170,20 @@ fn leaves_without_a_weight_of_their_own_are_not_tested_on_shared_buckets() {
 
 fn sifting_is_exact<const COFACTOR: u64>() {
     let mut rng = rng(6);
-    for (count, outsiders) in
-        [(0, 0), (5, 2), (400, 1), (9000, 0), (9000, 1), (9000, 2), (9000, 9000)]
-    {
+    let pools = [Threads::default(), Threads::new(3.try_into().unwrap()).unwrap()];
+    let few = [(0, 0..0), (5, 0..2), (400, 0..1)];
+    let many = [0..0, 0..1, 0..2, 8999..9000, 0..2000, 6500..8800, 0..9000];
+    for (count, outsiders) in few.into_iter().chain(many.map(|outsiders| (9000, outsiders))) {
         let mut points: Vec<_> = (0..count).map(|_| COFACTOR * rng.random_range(0..R)).collect();
-        for point in &mut points[..outsiders] {
+        for point in &mut points[outsiders.clone()] {
             *point = (*point + R * if COFACTOR == 2 { 1 } else { COFACTOR / 3 }) % (COFACTOR * R);
         }
-        let sieve = Sieve { threads: &Threads::default(), dice: &SeededDice::new(7) };
-        let members = sieve.sift::<Cyclic<COFACTOR, R>>(&points.iter().collect::<Vec<_>>(), false);
-        assert_eq!(members, (0..count).map(|at| at >= outsiders).collect::<Vec<_>>());
+        for threads in &pools {
+            let sieve = Sieve { threads, dice: &SeededDice::new(7) };
+            let members =
+                sieve.sift::<Cyclic<COFACTOR, R>>(&points.iter().collect::<Vec<_>>(), false);
+            assert_eq!(members, (0..count).map(|at| !outsiders.contains(&at)).collect::<Vec<_>>());
+        }
     }
 }
 

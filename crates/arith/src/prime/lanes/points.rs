@@ -7,8 +7,7 @@ use super::convert::Scale;
 use super::field::{Lanes, Tight};
 use super::simd::{MOST_LANES, Simd};
 use crate::cpu::prefetch;
-use crate::prime::kernel::{Term, Walk};
-use crate::prime::{Modulus, Residue};
+use crate::prime::{Modulus, Residue, Term, Walk};
 use crate::{Affine, Field, Ring, limbs};
 
 /// How many terms before its use each is fetched into the cache.
