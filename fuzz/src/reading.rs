@@ -109,7 +109,7 @@ pub fn read_in_two_ways(verifier: &Verifier, reader: &Reader, input: &[u8]) -> O
         1 if !input.starts_with("\u{feff}".as_bytes()) => utf16(input).unwrap_or(input.into()),
         _ => input.into(),
     };
-    let step = 1 + input.len() / 64 + input.len() % 7;
+    let step = 1 + input.len() / 16 + input.len() % 7;
     let again = read(verifier, reader, Halting { bytes: &other, step, has_paused: false });
     assert_eq!(outcome.summary(), again.summary(), "by {step} bytes, of {}", input.len());
     outcome

@@ -44,9 +44,10 @@ fn assert_sound(certificate: &Certificate) {
     let nodes: Vec<_> = statement.nodes.iter().chain(&certificate.nodes).collect();
     for trial in 0..6 {
         let values = evaluate(&nodes, trial);
+        let value = |place: usize, signature: usize| values[place][signature];
         let mut weighted = 0;
         for signature in 0..SIGNATURES {
-            let is = |&(place, truth): &Literal| values[place][signature] == u128::from(truth);
+            let is = |&(place, truth): &Literal| value(place, signature) == u128::from(truth);
             let holds = |clause: &Clause| !clause.when.iter().all(is) || is(&clause.holds);
             let tested =
                 equations.iter().map(|equation| &equation.clause).chain(&certificate.checks);
@@ -55,9 +56,9 @@ fn assert_sound(certificate: &Certificate) {
 
             for equation in equations.iter().filter(|equation| equation.clause.when.iter().all(is))
             {
-                let side = |side: usize| values[nodes[equation.clause.holds.0].of[side]][signature];
-                // Not the certificate's word for the weight, but one that no other equation has.
-                let weight = random((trial, equation.weight, signature, &[] as &[u128]));
+                let side = |side: usize| value(nodes[equation.clause.holds.0].of[side], signature);
+                let weight = value(equation.weight, signature);
+                assert_eq!(nodes[equation.weight].op, "weight");
                 assert_eq!(
                     equations.iter().filter(|other| other.weight == equation.weight).count(),
                     1
@@ -65,7 +66,7 @@ fn assert_sound(certificate: &Certificate) {
                 weighted = (weighted + weight * (PRIME + side(0) - side(1))) % PRIME;
             }
         }
-        let last = certificate.steps.last().map_or(0, |step| values[step.product][0]);
+        let last = certificate.steps.last().map_or(0, |step| value(step.product, 0));
         assert_eq!(last, weighted, "the batch equation is not the weighted product");
     }
 }
