@@ -1,8 +1,11 @@
 //! The program, run in this process, and what all messages must keep to.
 
+use std::fs;
 use std::path::Path;
 
 use sigsieve_cli::Console;
+
+use crate::files;
 
 #[derive(Debug)]
 pub struct Ran {
@@ -33,9 +36,13 @@ pub fn output(folder: &Path, command: &str) -> String {
     ran.out
 }
 
-/// Lines of made-up records.
+/// Lines of made-up records. They are kept, since some schemes take seconds to make a key.
 pub fn sample(arguments: &str) -> String {
-    output(Path::new(""), &format!("sample {arguments}"))
+    let fill = |folder: &Path| {
+        fs::write(folder.join("records"), output(folder, &format!("sample {arguments}"))).unwrap();
+    };
+    let folder = files::fixture(&format!("sample{}", arguments.replace(' ', "-")), fill);
+    fs::read_to_string(folder.join("records")).unwrap()
 }
 
 /// Nothing of an input may act on a terminal.

@@ -92,7 +92,7 @@ pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     <[_; 2]>::from(bytes.split_at(bytes.len() / 2)).map(member).concat()
 }
 
-/// Little-endian with a mark. Other characters than these can spell `\n{"`, which passes for UTF-8.
+/// Little-endian with a mark. The two characters left out could spell a record in UTF-8.
 pub fn utf16(bytes: &[u8]) -> Option<Vec<u8>> {
     let text =
         str::from_utf8(bytes).ok().filter(|text| !text.contains(['\u{7b0a}', '\u{227b}']))?;
