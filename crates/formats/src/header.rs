@@ -49,13 +49,14 @@ pub(crate) fn find(
         if options.format.is_none() && start[begin..end].trim_ascii_start().starts_with(b"{") {
             return Ok(Some((Layout::Lines, 0)));
         }
-        let (mut found, mut widest) = (Vec::new(), (1, 0));
+        let (mut found, mut widest, mut may_close) = (Vec::new(), (1, 0), false);
         for (separator, splitter) in &mut splitters {
             let is_closed = |line: &&Line| {
                 Quoting::of(without_mark(&start[begin..line.1]), *separator) != Quoting::Open
             };
             let Some(&(_, end, ending)) = lines[number..].iter().take(TALLEST).find(is_closed)
             else {
+                may_close |= !is_final && lines.len() - number < TALLEST;
                 continue;
             };
             let cells = splitter.split(without_mark(&start[begin..end]));
@@ -81,6 +82,8 @@ pub(crate) fn find(
             }
         }
         match found.len() {
+            // The lines below may be inside a heading, whose end has yet to come.
+            0 if may_close => return Ok(None),
             0 => shapes.extend(Some(widest).filter(|&(columns, _)| columns > 1)),
             1 => return Ok(found.pop()),
             _ => {

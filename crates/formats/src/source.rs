@@ -286,7 +286,7 @@ mod tests {
 
     #[test]
     fn every_layout_is_cut_alike_however_its_bytes_are_packed_and_arrive() {
-        let cases: [(&str, &[(u64, &str)]); 8] = [
+        let cases: [(&str, &[(u64, &str)]); 10] = [
             ("\u{feff}{}\r\n\r\n \t\nb c\n\u{feff}d", &[(1, "{}\r"), (4, "b c"), (5, "d")]),
             ("{\"a\":1,\n{\"b\":[\n{}", &[(1, "{\"a\":1,"), (2, "{\"b\":["), (3, "{}")]),
             ("[1, 2]\n{}\n", &[(1, "[1, 2]"), (2, "{}")]),
@@ -301,6 +301,8 @@ mod tests {
                 &[(4, "5\";\"a\r\n\"\"b\"\r"), (7, "1;2")],
             ),
             ("id,sig\r1,2\r\r3,4\r", &[(2, "1,2\r"), (4, "3,4\r")]),
+            ("\"note\n{a}\n\",id,sig\n1,2,3", &[(4, "1,2,3")]),
+            ("\"note\nkey,sig\n\",id,sig\n1,2,3", &[(4, "1,2,3")]),
         ];
         for (text, records) in cases {
             let expected: Vec<_> =
