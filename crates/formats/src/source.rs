@@ -286,7 +286,7 @@ mod tests {
 
     #[test]
     fn every_layout_is_cut_alike_however_its_bytes_are_packed_and_arrive() {
-        let cases: [(&str, &[(u64, &str)]); 10] = [
+        let cases: [(&str, &[(u64, &str)]); 11] = [
             ("\u{feff}{}\r\n\r\n \t\nb c\n\u{feff}d", &[(1, "{}\r"), (4, "b c"), (5, "d")]),
             ("{\"a\":1,\n{\"b\":[\n{}", &[(1, "{\"a\":1,"), (2, "{\"b\":["), (3, "{}")]),
             ("[1, 2]\n{}\n", &[(1, "[1, 2]"), (2, "{}")]),
@@ -303,6 +303,11 @@ mod tests {
             ("id,sig\r1,2\r\r3,4\r", &[(2, "1,2\r"), (4, "3,4\r")]),
             ("\"note\n{a}\n\",id,sig\n1,2,3", &[(4, "1,2,3")]),
             ("\"note\nkey,sig\n\",id,sig\n1,2,3", &[(4, "1,2,3")]),
+            // In UTF-16, each pair has the bytes of `\n{"` in one order of bytes.
+            (
+                "text,sig\n\u{7b0a}\u{6222},\u{4e0a}\u{7b22}",
+                &[(2, "\u{7b0a}\u{6222},\u{4e0a}\u{7b22}")],
+            ),
         ];
         for (text, records) in cases {
             let expected: Vec<_> =
@@ -323,6 +328,12 @@ mod tests {
                 assert_eq!(read_all(packed, step).unwrap(), expected, "{text:?} in gzip by {step}");
             }
         }
+    }
+
+    #[test]
+    fn a_damaged_line_like_utf16_takes_no_record_with_it() {
+        let records = read_all(&b"\xff\xfea\n{\"id\": 1}"[..], 1000).unwrap();
+        assert_eq!(records[1], (2, Some(b"{\"id\": 1}".into())));
     }
 
     #[test]

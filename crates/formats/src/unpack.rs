@@ -34,9 +34,7 @@ impl Layer {
                 Some(|bytes| Box::new(Gunzip(MultiGzDecoder::new(bytes))))
             }
             // Then the start is a damaged line among records in UTF-8.
-            _ if start.windows(4).any(|bytes| matches!(bytes, [b'\n', b'{', b'"', 1..=255])) => {
-                None
-            }
+            _ if has_record_in_utf8(start) => None,
             (Self::Utf16, [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..]) => {
                 Some(|bytes| decode(bytes, UTF_16LE))
             }
@@ -46,6 +44,18 @@ impl Layer {
             _ => None,
         }
     }
+}
+
+/// Whether a later line starts with a member's name and its colon. Less will not do: two Chinese
+/// characters in UTF-16 can have the bytes of a line feed, a brace and a quote.
+fn has_record_in_utf8(start: &[u8]) -> bool {
+    memchr::memmem::find_iter(start, b"\n{\"").any(|at| {
+        let rest = &start[at + 3..];
+        let name = rest.iter().take_while(|&&byte| byte >= b' ' && byte != b'"').count();
+        rest[name..]
+            .strip_prefix(b"\"")
+            .is_some_and(|rest| rest.trim_ascii_start().starts_with(b":"))
+    })
 }
 
 fn decode<'a>(bytes: Bytes<'a>, encoding: &'static encoding_rs::Encoding) -> Bytes<'a> {
