@@ -166,4 +166,15 @@ mod tests {
             assert_eq!(resolve(&cache, &all).len(), 28);
         }
     }
+
+    #[test]
+    fn a_key_too_long_to_keep_vouches_for_no_part_of_itself() {
+        let cache = KeyCache::<u8, 2>::new(1 << 20);
+        for (key, result) in [(&[2, 4, 6][..], Ok(2)), (&[2, 4], Err(())), (&[2, 4, 7], Err(()))] {
+            assert_eq!(
+                *cache.resolve([key].into_iter(), |new| vec![result; new.len()]).get(0),
+                result
+            );
+        }
+    }
 }

@@ -3,9 +3,10 @@
 mod forge;
 
 use forge::{Case, Forge, HOSTILE_KINDS};
+use num_bigint::BigUint;
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
-use sigsieve::{Builder, Method, Reason, Verdict, Verifier};
+use sigsieve::{Builder, Method, Reason, Record, SecretKey, Verdict, Verifier};
 
 const SCHEMES: [&str; 6] =
     ["bls-g1-basic", "bls-g1-aug", "bls-g1-pop", "bls-g2-basic", "bls-g2-aug", "bls-g2-pop"];
@@ -125,4 +126,31 @@ fn splitting_a_batch_for_memory_or_for_threads_changes_nothing() {
     cases.shuffle(&mut forge.rng);
     verdicts(&builder().memory(32 << 20).build().unwrap(), &cases);
     verdicts(&builder().threads(2).build().unwrap(), &cases);
+}
+
+#[test]
+fn a_point_has_no_encoding_but_its_two() {
+    let p = b"1a0111ea397fe69a4b1ba7b6434bacd764774b84f38512bf6730d2a0f6b0f6241eabfffeb153ffffb9feffffffffaaab";
+    let (p, veteran) = (BigUint::parse_bytes(p, 16).unwrap(), builder().build().unwrap());
+    for scheme in [SCHEMES[0], SCHEMES[3]] {
+        let secret = SecretKey::derive(scheme, &[1; 32]).unwrap();
+        let short = secret.sign(b"m");
+        let with_flipped = |flags: u8| [&[short[0] ^ flags], &short[1..]].concat();
+        let with_greater_y = |more: BigUint| {
+            let mut long = forge::points::uncompressed(&short);
+            let y = BigUint::from_bytes_be(&long.split_off(long.len() - 48)) + more;
+            let y = y.to_bytes_be();
+            [long, vec![0; 48 - y.len()], y].concat()
+        };
+        let cases = [
+            (with_flipped(0), None),
+            (with_flipped(0x40), Some(Reason::SignatureEncoding)),
+            (with_flipped(0x80), Some(Reason::SignatureEncoding)),
+            (with_greater_y(0u8.into()), None),
+            (with_greater_y(1u8.into()), Some(Reason::SignatureNotOnCurve)),
+            (with_greater_y(p.clone()), Some(Reason::SignatureEncoding)),
+        ];
+        let record = |bytes| Record::new(secret.public_key(), "m", bytes).with_scheme(scheme);
+        check(&cases.map(|(signature, reason)| (record(signature), reason)), &veteran);
+    }
 }

@@ -3,6 +3,7 @@
 
 mod paper;
 mod tiny;
+mod weights;
 
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;

@@ -4,6 +4,7 @@ mod batches;
 mod bounds;
 mod search;
 mod toy;
+mod weights;
 
 use std::sync::Mutex;
 

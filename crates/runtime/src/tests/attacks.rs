@@ -345,3 +345,15 @@ fn the_vrf_has_one_output_and_a_point_for_each_set_bit() {
         record
     );
 }
+
+#[test]
+fn a_key_that_one_scheme_has_passed_is_checked_again_for_another() {
+    let keycheck = "BEGIN :: func:keycheck
+          input := list{pk}; output := pk == generator(G2)
+        END :: func:keycheck";
+    let (lenient, strict) = (Kit::of("chp"), program(&(edited("chp", &[]) + keycheck)));
+    let strict = Verifier::new(strict, Arc::default(), lenient.verifier.keys.clone());
+    let key = &lenient.signer(0).public_key;
+    assert_eq!(lenient.verifier.check_key(key), Ok(()));
+    assert_eq!(strict.check_key(key).unwrap_err().reason(), Some(Reason::KeyCheck));
+}

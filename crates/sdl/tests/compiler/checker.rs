@@ -170,3 +170,63 @@ fn a_changed_operand() {
         }
     }
 }
+
+/// Adds a node, and returns its place.
+fn add(proof: &mut Certificate, op: &'static str, ty: &'static str, of: &[usize]) -> usize {
+    let value = (op == "int").then(|| "1".into());
+    proof.nodes.push(Node {
+        op: op.into(),
+        r#type: ty.into(),
+        of: of.into(),
+        value,
+        shared: false,
+    });
+    proof.statement.nodes.len() + proof.nodes.len() - 1
+}
+
+#[test]
+fn an_inequality_among_the_equations() {
+    assert_rejected(built_in("cl04"), "equation 3 is no equality", |proof| {
+        let mut equation = proof.equations[0].clone();
+        equation.clause = proof.checks.remove(0);
+        equation.weight = add(proof, "weight", "ZR", &[]);
+        proof.equations.push(equation);
+    });
+}
+
+#[test]
+fn nodes_out_of_place_or_of_the_wrong_types() {
+    assert_rejected(built_in("cl04"), "out of place", |proof| _ = add(proof, "input", "G1", &[]));
+    assert_rejected(built_in("cl04"), "wrong types", |proof| {
+        let generator = add(proof, "generator", "G1", &[]);
+        add(proof, "pair", "GT", &[generator, generator]);
+    });
+}
+
+#[test]
+fn a_degree_too_high_to_compare() {
+    let mut proof = certificate(built_in("cl04"));
+    let square = |proof: &mut _, base| add(proof, "multiply", "ZR", &[base, base]);
+    let highest = (0..96).fold(proof.equations[0].weight, |base, _| square(&mut proof, base));
+    assert_eq!(check(&proof), Ok(()));
+    square(&mut proof, highest);
+    assert!(check(&proof).unwrap_err().contains("low degree"));
+}
+
+/// It has one more factor, whose exponent is `(n - 1)(n - 2)` in a batch of `n`.
+#[test]
+fn a_step_that_is_right_for_one_and_two_signatures_only() {
+    assert_rejected(built_in("cl04"), "no sum over the batch", |proof| {
+        let integer = add(proof, "int", "Int", &[]);
+        let one = add(proof, "scalar", "ZR", &[integer]);
+        let (n, minus_one) = (add(proof, "over", "ZR", &[one]), add(proof, "negate", "ZR", &[one]));
+        let less_one = add(proof, "add", "ZR", &[n, minus_one]);
+        let less_two = add(proof, "add", "ZR", &[less_one, minus_one]);
+        let exponent = add(proof, "multiply", "ZR", &[less_one, less_two]);
+        let generators = ["G1", "G2"].map(|group| add(proof, "generator", group, &[]));
+        let base = add(proof, "pair", "GT", &generators);
+        let (factor, last) = (add(proof, "power", "GT", &[base, exponent]), proof.steps.len() - 1);
+        let product = proof.steps[last].product;
+        proof.steps[last].product = add(proof, "multiply", "GT", &[product, factor]);
+    });
+}
