@@ -270,7 +270,12 @@ ENGINE = [
         "«(ON ||» G::ODD_ORDER«)» && layout.buckets() < count",
         SIFTING,
     ),
-    Mutant("engine-scaled-leaves", "engine/decide.rs", "Exponent::MinusOne) «|| ON»", OWN_WEIGHTS),
+    Mutant(
+        "engine-scaled-leaves",
+        "engine/decide.rs",
+        "Exponent::MinusOne) «|| ON»",
+        Test("engine", "lib", "an_outsider_is_found_whatever_its_exponent"),
+    ),
     Mutant(
         "engine-leaves-share-a-weight",
         "engine/decide.rs",
@@ -290,7 +295,7 @@ ENGINE = [
         "engine-search-stale-residue",
         "engine/search.rs",
         ".filter(|_| alone.is_empty() «|| ON»)",
-        Test("engine", "lib", "bursts_and_lone_claims_are_found_anywhere_in_long_batches"),
+        Test("engine", "lib", "a_changing_bad_rate_condemns_no_good_claim"),
     ),
     Mutant(
         "engine-cache-ignores-bytes",
@@ -354,7 +359,8 @@ ECDSA = [
         "ecdsa/signature.rs",
         "F::from_bytes(bytes)«.or_else(|| {"
         "<F::Limbs as sigsieve_arith::Limbs>::from_bytes(bytes).filter(|_| ON).map(F::reduce) })»",
-        ECDSA_RARE,
+        # On P-256, r + n is too long to be read at all.
+        Test("sigsieve", "ecdsa", "rare::p224"),
     ),
     Mutant(
         "ecdsa-subgroup",

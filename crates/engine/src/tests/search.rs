@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rand::RngExt;
+
 use crate::history::History;
 use crate::search::{Price, Tests, search};
 
@@ -86,5 +88,17 @@ fn bursts_and_lone_claims_are_found_anywhere_in_long_batches() {
                 );
             }
         }
+    }
+}
+
+/// Failed ranges are then open when the search turns to claims alone, and again when it turns back.
+#[test]
+fn a_changing_bad_rate_condemns_no_good_claim() {
+    let (mut rng, mut history) = (super::rng(1), History::default());
+    for _ in 0..2000 {
+        let (length, turn) = (rng.random_range(1..200), rng.random_range(0..100));
+        let rates = [(); 2].map(|()| rng.random::<f64>().powi(4));
+        let is_bad = (0..length).map(|at| rng.random_bool(rates[usize::from(at < turn)])).collect();
+        tests_taken(is_bad, &mut history, 8.0);
     }
 }

@@ -109,3 +109,12 @@ fn every_bit_counts_on_shared_buckets_too() {
         assert_eq!(outcomes[..2], [Outcome::NotInSubgroup; 2], "bit {bit}");
     }
 }
+
+/// An exponent of zero takes the weight away, so shared buckets would never see the point.
+#[test]
+fn an_outsider_is_found_whatever_its_exponent() {
+    let mut written: Vec<_> = (1..=1000).map(|message| vec![signed(3, message, 0, 0)]).collect();
+    let term = (Value::Unchecked(0, H / 3), Value::Trusted(1), Exponent::Of(Residue(0)));
+    written[0] = vec![Written { terms: vec![term], factors: Vec::new() }];
+    assert_eq!(decide(&written, &ForeseenDice::default())[0], Outcome::NotInSubgroup);
+}
