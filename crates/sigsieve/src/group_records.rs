@@ -103,12 +103,11 @@ impl Builder {
         self.group.lists.signatures = Some(list.into());
         self
     }
+}
 
-    /// Sends the bytes of each valid group signature with what it shows, in order and before its
-    /// verdict is given. Not a stable interface.
-    #[doc(hidden)]
-    pub fn send_verified(mut self, listener: Sender<(Vec<u8>, Verified)>) -> Self {
-        self.group.listener = Some(listener);
-        self
-    }
+/// Sends the bytes of each valid group signature with what it shows, in order and before its verdict
+/// is given.
+pub fn send_verified(mut builder: Builder, listener: Sender<(Vec<u8>, Verified)>) -> Builder {
+    builder.group.listener = Some(listener);
+    builder
 }

@@ -64,6 +64,11 @@ impl NewFile {
         self.draft.path()
     }
 
+    /// Takes the permissions of a file that it will replace.
+    pub fn with_permissions_of(self, old: &File) -> io::Result<Self> {
+        self.draft.as_file().set_permissions(old.metadata()?.permissions()).map(|()| self)
+    }
+
     /// Appends.
     pub fn with(mut self, contents: &[u8]) -> io::Result<Self> {
         self.draft.write_all(contents).map(|()| self)

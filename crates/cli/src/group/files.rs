@@ -115,7 +115,6 @@ fn try_extending(
     let mut bytes = Vec::new();
     locked.as_file().take(LONGEST_FILE as u64).read_to_end(&mut bytes)?;
     let (file, length) = draft(RevocationList::from_bytes(&bytes, group)?, &path)?;
-    file.replace()?;
-    fs::set_permissions(&path, locked.as_file().metadata()?.permissions())?;
+    file.with_permissions_of(locked.as_file())?.replace()?;
     Ok(Some(length))
 }

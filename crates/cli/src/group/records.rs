@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use sigsieve::group::{GroupKey, Verified, Weak};
+use sigsieve::unstable::send_verified;
 use sigsieve::{Builder, Report, Verifier};
 
 use super::{Demands, files};
@@ -50,7 +51,7 @@ impl Records {
         mut visit: impl FnMut(&Report, Option<Verified>) -> Result<()>,
     ) -> Result<()> {
         let (sender, signatures) = mpsc::channel();
-        let (verifier, mut is_empty) = (rules.send_verified(sender).build()?, true);
+        let (verifier, mut is_empty) = (send_verified(rules, sender).build()?, true);
         for report in inputs.verify(&verifier, &self.layout.reader()?, None).pace(BATCH_TIME) {
             let report = report.map_err(|error| inputs.unreadable(&error))?;
             let valid = report.record().filter(|_| report.verdict().is_valid());

@@ -12,6 +12,8 @@ pub use sample::SampleKey;
 pub use sigsieve_engine::{limits, reject};
 
 use crate::Builder;
+#[cfg(feature = "group")]
+pub use crate::group_records::send_verified;
 #[cfg(any(feature = "sdl", feature = "group-store"))]
 pub use crate::new_file::{NewFile, Readers};
 #[cfg(feature = "sdl")]
