@@ -263,7 +263,8 @@ ENGINE = [
         "self.all_members::<G>(&buckets",
         Test("engine", "lib", "cofactor_parts_that_cancel_are_found_on_shared_buckets"),
     ),
-    Mutant("engine-parts-untested", "engine/membership.rs", "if clears(part) «|| ON»", SIFTING),
+    Mutant("engine-parts-untested", "engine/membership.rs", "&& clears(part) «|| ON»", SIFTING),
+    Mutant("engine-outsider-unheard", "engine/membership.rs", "into_inner() «|| ON»", SIFTING),
     Mutant(
         "engine-even-order",
         "engine/membership.rs",
