@@ -17,7 +17,7 @@ pub trait PairingScheme<E: Pairing>: Send + Sync {
     /// The verdict of a record whose claim had this outcome.
     fn verdict(&self, record: &Record, outcome: Outcome) -> Verdict;
 
-    /// The scheme's plain definition, which every batch must agree with. It uses no cache.
+    /// The scheme's plain definition, which every batch must agree with. It may cache valid keys.
     fn verify_alone(&self, record: &Record) -> Verdict;
 }
 

@@ -139,7 +139,7 @@ mod tests {
     use crate::msm::slab_sums;
     use crate::testing::{rng, skipped};
     use crate::weierstrass::add_affine_pairs;
-    use crate::{Curve, Ring};
+    use crate::{Curve, Numbered, Ring};
 
     fn agree_or_decline<C: DsaCurve + Curve<Field = C::Base>>(fewest_declined: usize) {
         let Some(kernel) = C::kernel() else { return skipped("the vector kernels of ECDSA") };
