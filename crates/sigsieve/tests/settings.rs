@@ -184,7 +184,7 @@ fn secrets_are_checked_and_never_shown() {
     let key = SecretKey::from_bytes("bls-g2-pop", &[&order[..31], &[0]].concat()).unwrap();
     assert_eq!(
         format!("{key:?} {:?}", key.to_bytes()),
-        r#"SecretKey { scheme: "bls-g2-pop", .. } SecretBytes { .. }"#
+        r#"SecretKey { scheme: "bls-g2-pop", .. } SecretBytes(32 bytes)"#
     );
     assert_ne!(
         SecretKey::generate("bls-g2-pop").unwrap().public_key(),

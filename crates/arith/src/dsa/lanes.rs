@@ -163,11 +163,14 @@ mod tests {
         }
         assert!((fewest_declined..awkward.len() / 2).contains(&declined), "{declined}");
 
+        let lone = [C::GENERATOR];
         for count in [128, 129, 131] {
             let (mut terms, mut bounds) = (Vec::new(), vec![0]);
             for list in 0..count {
                 let length = if list == 0 { 9 } else { rng.random_range(0..40) };
-                let chosen: Vec<_> = points.sample(&mut rng, length).collect();
+                // The lane of a list that has ended takes another's terms, which its sum must not equal.
+                let pool = if length == 1 { &lone[..] } else { &points };
+                let chosen: Vec<_> = pool.sample(&mut rng, length).collect();
                 terms.extend(chosen.into_iter().map(|point| (point, rng.random())));
                 bounds.push(terms.len());
             }
