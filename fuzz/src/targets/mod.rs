@@ -33,7 +33,7 @@ macro_rules! targets {
 targets! {
     records: Some("docs/formats.md"),
     csv: Some("docs/formats.md"),
-    presets: Some("docs/presets.md"),
+    presets: Some("docs/formats.md"),
     decoding: None,
     sdl: Some("docs/sdl.md"),
     charm: Some("docs/charm.md"),
