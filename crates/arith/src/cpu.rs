@@ -185,11 +185,26 @@ fn level() -> Level {
     *LEVEL.get_or_init(|| present().min(ceiling()))
 }
 
-/// The most that the user allows.
-fn ceiling() -> Level {
+/// Says what is wrong with `SIGSIEVE_CPU`, if it is set and names no kernels.
+pub fn check_setting() -> Result<(), String> {
+    setting().map(drop)
+}
+
+fn setting() -> Result<Level, String> {
     let wanted = std::env::var_os("SIGSIEVE_CPU").unwrap_or_default();
-    let named = NAMES.iter().find(|(_, name)| wanted.eq_ignore_ascii_case(name));
-    named.map_or(Level::Ifma, |&(level, _)| level)
+    match NAMES.iter().find(|(_, name)| wanted.eq_ignore_ascii_case(name)) {
+        Some(&(level, _)) => Ok(level),
+        None if wanted.is_empty() => Ok(Level::Ifma),
+        None => {
+            let names = NAMES.map(|(_, name)| name).join(", ");
+            Err(format!("SIGSIEVE_CPU is {wanted:?}, and must be one of {names}"))
+        }
+    }
+}
+
+/// The most that the user allows. Whoever misspells a level still wanted something turned off.
+fn ceiling() -> Level {
+    setting().unwrap_or(Level::Portable)
 }
 
 fn present() -> Level {

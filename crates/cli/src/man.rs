@@ -20,7 +20,10 @@ const EXIT_STATUS: &[(&str, &str)] = &[
     ),
 ];
 const ENVIRONMENT: &[(&str, &str)] = &[
-    ("SIGSIEVE_CPU", "portable or avx2 turns off the faster kernels. No verdict depends on it."),
+    (
+        "SIGSIEVE_CPU",
+        "portable, avx2 or avx512 turns off the faster kernels. No verdict depends on it.",
+    ),
     ("SIGSIEVE_TOKEN", "The bearer token of serve, unless --token-file is given."),
 ];
 

@@ -11,14 +11,14 @@ use std::ops::Range;
 
 use indexmap::IndexMap;
 use sigsieve_arith::msm::{self, runs};
-use sigsieve_arith::{Group, Pair, Pairing, Partner, ScalarField, Threads};
+use sigsieve_arith::{Group, Pair, Pairing, Partner, Threads};
 
 use crate::claims::{Claims, Element, Factor, Term};
 use crate::plan::{Leaves, Piece, Plan};
 use crate::prices;
 use crate::search::{Price, Tests};
 use crate::side::Side;
-use crate::weighted::{Mode, Weighted};
+use crate::weighted::{Mode, Weighted, merge};
 
 /// The positions of a block. So many pairs share a Miller loop's squarings nearly as well as all.
 pub(crate) const BLOCK: usize = 16;
@@ -182,22 +182,16 @@ impl<'a, E: Pairing> Residues<'a, E> {
         mode: Mode,
     ) -> Vec<Target<E>> {
         let powers = |range: &Range<usize>| -> Vec<_> {
-            let mut exponents: IndexMap<Element, E::Scalar> = IndexMap::new();
-            for position in range.clone() {
-                for (Factor(base, exponent), equation) in
-                    self.batch.equations.factors_of(self.batch.plan.order[position])
-                {
-                    let more = E::Scalar::reduce(
-                        &exponent.times(self.batch.weight(mode, position, *equation)),
-                    );
-                    exponents.entry(base.0).and_modify(|sum| *sum = *sum + more).or_insert(more);
-                }
-            }
-            let power = |(base, exponent): (Element, E::Scalar)| {
-                let (Element::Point(index) | Element::Hashed(index)) = base;
-                (self.claims.gt.0.get(index), exponent.multiplier())
+            let factors = range.clone().flat_map(|position| {
+                let factors = self.batch.equations.factors_of(self.batch.plan.order[position]);
+                factors.iter().map(move |(Factor(base, exponent), equation)| {
+                    (base.0, exponent.times(self.batch.weight(mode, position, *equation)))
+                })
+            });
+            let power = |(Element::Point(index) | Element::Hashed(index), exponent)| {
+                (self.claims.gt.0.get(index), exponent)
             };
-            exponents.into_iter().map(power).collect()
+            merge::<E::Scalar>(factors).into_iter().map(power).collect()
         };
         let powers: Vec<_> = ranges.iter().map(powers).collect();
         let products =

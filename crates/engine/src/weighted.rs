@@ -82,9 +82,9 @@ impl<E: Pairing> Weighted<'_, E> {
     }
 }
 
-/// One term for each distinct leaf. Leaves are members, and a sum of hashes is mapped into the
-/// subgroup before it is used, so multipliers can be added modulo the order.
-fn merge<S: ScalarField>(
+/// One term for each distinct leaf or base. Those are members, and a sum of hashes is mapped into
+/// the subgroup before it is used, so multipliers can be added modulo the order.
+pub(crate) fn merge<S: ScalarField>(
     terms: impl Iterator<Item = (Element, Multiplier)>,
 ) -> Vec<(Element, Multiplier)> {
     let mut sums: IndexMap<Element, S> = IndexMap::new();

@@ -202,6 +202,8 @@ impl Builder {
     /// If the scheme is unknown or weak, the pinned key is no valid key of it, a setting is out of
     /// range or does not fit the scheme, or the threads cannot be started.
     pub fn build(mut self) -> Result<Verifier, Error> {
+        sigsieve_arith::cpu::check_setting()
+            .map_err(|fault| Error::new(ErrorKind::Setting, fault))?;
         let router = self.router()?;
         let budget = self.budget()?;
         self.bls.tag = self.bls.tag.map(check_dst).transpose()?;

@@ -68,6 +68,8 @@ fn method_threads_memory_and_kernels_change_no_byte_of_the_output() {
         );
         assert_eq!(ran.out, expected, "{kernels} {options}");
     }
+    let misspelt = Ran::of(desk.command("verify", &input).env("SIGSIEVE_CPU", "portabel"));
+    assert!(misspelt.err.contains(r#"SIGSIEVE_CPU is "portabel", and must be one of portable"#));
 }
 
 #[test]
