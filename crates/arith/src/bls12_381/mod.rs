@@ -17,6 +17,7 @@ mod lanes;
 #[path = "no_lanes.rs"]
 mod lanes;
 mod lines;
+mod lock_step;
 mod pairing;
 mod plain;
 mod reference;

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use super::curves::tuned;
 use super::lines::{Line, Walker};
+use super::lock_step::{self, Walks};
 use super::{Fp, Fp2, Fp12, G1, G2, Gt, Scalar, lanes, z_bits};
 use crate::{Affine, Field, Pair, Pairing, PairingCosts, Partner};
 
@@ -36,28 +37,80 @@ fn points<'a>((p, q): &Pair<'a, Bls12381>) -> Option<(&'a Affine<Fp>, &'a Affine
     (!p.is_identity() && !q.is_identity()).then_some((p, q))
 }
 
-/// One Miller loop for all the pairs, which share its squarings.
-fn portable_miller(pairs: &[Pair<'_, Bls12381>]) -> Fp12 {
-    let (mut walking, mut prepared) = (Vec::new(), Vec::new());
-    for pair in pairs {
-        let Some((p, q)) = points(pair) else { continue };
-        match pair.1 {
-            Partner::Point(_) => walking.push((p, q, Walker::new(q, Fp2::ONE))),
-            Partner::Lines(kept) => prepared.push((p, kept.lines.get_or_init(|| lines_of(q)))),
+/// The pairs of one product that are not 1.
+#[derive(Default)]
+struct Factors<'a> {
+    walking: Vec<(&'a Affine<Fp>, &'a Affine<Fp2>)>,
+    prepared: Vec<(&'a Affine<Fp>, &'a [Line<Fp2>])>,
+}
+
+impl<'a> Factors<'a> {
+    fn of(pairs: &[Pair<'a, Bls12381>]) -> Self {
+        let mut factors = Self::default();
+        for pair in pairs {
+            let Some((p, q)) = points(pair) else { continue };
+            match pair.1 {
+                Partner::Point(_) => factors.walking.push((p, q)),
+                Partner::Lines(kept) => {
+                    factors.prepared.push((p, kept.lines.get_or_init(|| lines_of(q))))
+                }
+            }
         }
+        factors
     }
-    let mut product = Fp12::ONE;
-    let steps = z_bits().flat_map(|bit| [Some(false), bit.then_some(true)]).flatten();
-    for (step, is_addition) in steps.enumerate() {
-        if !is_addition && product != Fp12::ONE {
-            product = product.square();
+
+    /// Does a step of the loop, but for the lines of the walking pairs.
+    fn begin_step(&self, product: &mut Fp12, step: usize, is_addition: bool) {
+        if !is_addition && *product != Fp12::ONE {
+            *product = product.square();
         }
-        for (p, q, walker) in &mut walking {
+        self.prepared.iter().for_each(|(p, lines)| product.absorb(&lines[step].at(p)));
+    }
+}
+
+/// The number of each step of the Miller loop, and whether it is an addition.
+fn steps() -> impl Iterator<Item = (usize, bool)> {
+    z_bits().flat_map(|bit| [Some(false), bit.then_some(true)]).flatten().enumerate()
+}
+
+/// One Miller loop for all the pairs, which share its squarings.
+fn projective_miller(factors: &Factors<'_>) -> Fp12 {
+    let mut walkers: Vec<_> =
+        factors.walking.iter().map(|(_, q)| Walker::new(q, Fp2::ONE)).collect();
+    let mut product = Fp12::ONE;
+    for (step, is_addition) in steps() {
+        factors.begin_step(&mut product, step, is_addition);
+        for ((p, q), walker) in factors.walking.iter().zip(&mut walkers) {
             product.absorb(&if is_addition { walker.add(q) } else { walker.double() }.at(p));
         }
-        prepared.iter().for_each(|(p, lines)| product.absorb(&lines[step].at(p)));
     }
     product.conjugate()
+}
+
+/// The same for each product, up to factors that the final exponentiation removes.
+fn affine_millers(products: &[Factors<'_>]) -> Vec<Fp12> {
+    let walking = products.iter().flat_map(|factors| factors.walking.iter().copied());
+    let mut walks = Walks::new(&walking.collect::<Vec<_>>());
+    let mut values = vec![Fp12::ONE; products.len()];
+    for (step, is_addition) in steps() {
+        let mut lines = &walks.step(is_addition)[..];
+        for (factors, product) in products.iter().zip(&mut values) {
+            factors.begin_step(product, step, is_addition);
+            let own;
+            (own, lines) = lines.split_at(factors.walking.len());
+            lock_step::absorb(product, own);
+        }
+    }
+    values.into_iter().map(Fp12::conjugate).collect()
+}
+
+fn portable_millers(products: &[Vec<Pair<'_, Bls12381>>]) -> Vec<Fp12> {
+    let products: Vec<_> = products.iter().map(|pairs| Factors::of(pairs)).collect();
+    let walking: usize = products.iter().map(|factors| factors.walking.len()).sum();
+    if walking >= lock_step::FEWEST_PAIRS {
+        return affine_millers(&products);
+    }
+    products.iter().map(projective_miller).collect()
 }
 
 /// The final exponentiation with its five long powers taken in vector lanes.
@@ -116,8 +169,7 @@ impl Pairing for Bls12381 {
 
     fn miller_loops(products: &[Vec<Pair<'_, Self>>]) -> Vec<Fp12> {
         let bare = products.iter().map(|pairs| pairs.iter().filter_map(points).collect());
-        lanes::miller_loops(&bare.collect::<Vec<_>>())
-            .unwrap_or_else(|| products.iter().map(|pairs| portable_miller(pairs)).collect())
+        lanes::miller_loops(&bare.collect::<Vec<_>>()).unwrap_or_else(|| portable_millers(products))
     }
 
     fn finish(values: &[Fp12]) -> Vec<Fp12> {
@@ -167,8 +219,10 @@ mod tests {
             };
             let expected: Vec<_> = products.iter().map(by_blst).collect();
             assert_eq!(Bls12381::finish(&Bls12381::miller_loops(&products)), expected);
-            let portable: Vec<_> = products.iter().map(|pairs| portable_miller(pairs)).collect();
-            assert_eq!(finish_in_lanes(&portable), expected);
+            let factors: Vec<_> = products.iter().map(|pairs| Factors::of(pairs)).collect();
+            let projective: Vec<_> = factors.iter().map(projective_miller).collect();
+            assert_eq!(finish_in_lanes(&projective), expected);
+            assert_eq!(Bls12381::finish(&affine_millers(&factors)), expected);
         }
     }
 

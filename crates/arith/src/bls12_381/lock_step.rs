@@ -1,0 +1,73 @@
+//! The lines of many Miller loops at once, in affine coordinates with one inversion a step.
+//!
+//! A line is that of [`lines`](super::lines) over `yP`, which vanishes in the final exponentiation.
+//! That leaves `a + b·w² + w³`, and two such lines multiply with three products.
+
+use super::fp2::Quadratic;
+use super::{Fp, Fp2, Fp12};
+use crate::{Affine, Field, Ring};
+
+/// So many pairs pay for the inversions.
+pub(super) const FEWEST_PAIRS: usize = 10;
+
+/// The `a` and `b` of a line at a point.
+pub(super) type MonicLine = [Fp2; 2];
+
+/// The running multiple of a pair's member of G2.
+struct Walk<'a> {
+    start: &'a Affine<Fp2>,
+    multiple: Affine<Fp2>,
+    /// `1 / yP` and `-xP / yP`.
+    scales: [Fp; 2],
+}
+
+/// Pairs of members, none of them the identity. No denominator is zero: the orders are odd, and the
+/// multiples stay between twice the start and half the order.
+pub(super) struct Walks<'a>(Vec<Walk<'a>>);
+
+impl<'a> Walks<'a> {
+    pub(super) fn new(pairs: &[(&Affine<Fp>, &'a Affine<Fp2>)]) -> Self {
+        let mut inverses: Vec<_> = pairs.iter().map(|(p, _)| p.y).collect();
+        Fp::invert_all(&mut inverses);
+        let walk = |(&(p, q), inverse): (&(&Affine<Fp>, &'a Affine<Fp2>), Fp)| Walk {
+            start: q,
+            multiple: *q,
+            scales: [inverse, -p.x * inverse],
+        };
+        Self(pairs.iter().zip(inverses).map(walk).collect())
+    }
+
+    /// Doubles each multiple or adds its start, and returns the tangents or chords.
+    pub(super) fn step(&mut self, is_addition: bool) -> Vec<MonicLine> {
+        let rise_and_run = |Walk { start, multiple, .. }: &Walk<'_>| match is_addition {
+            true => (multiple.y - start.y, multiple.x - start.x),
+            false => (multiple.x.square().triple(), multiple.y.double()),
+        };
+        // Inverting the norms costs less than inverting in Fp2.
+        let (mut lines, mut norms): (Vec<_>, Vec<_>) = (self.0.iter().map(rise_and_run))
+            .map(|(rise, run)| ([rise, run.conjugate()], run.norm()))
+            .unzip();
+        Fp::invert_all(&mut norms);
+        for ((walk, line), inverse) in self.0.iter_mut().zip(&mut lines).zip(norms) {
+            let Walk { start, multiple, scales } = walk;
+            let slope = (line[0] * line[1]).scale(inverse);
+            let constant = slope * multiple.x - multiple.y;
+            let x = slope.square() - multiple.x - if is_addition { start.x } else { multiple.x };
+            *multiple = Affine { x, y: constant - slope * x };
+            *line = [constant.scale(scales[0]), slope.scale(scales[1])];
+        }
+        lines
+    }
+}
+
+/// Multiplies `product` by each line.
+pub(super) fn absorb(product: &mut Fp12, lines: &[MonicLine]) {
+    const XI: Fp2 = Fp2 { re: Fp::ONE, im: Fp::ONE };
+    let (twos, last) = lines.as_chunks();
+    for &[[a, b], [c, d]] in twos {
+        let (ac, bd) = (a * c, b * d);
+        let even = [ac + XI, (a + b) * (c + d) - ac - bd, bd];
+        *product = *product * Fp12([even, [Fp2::ZERO, a + c, b + d]]);
+    }
+    last.iter().for_each(|&[a, b]| product.absorb(&[a, b, Fp2::ONE]));
+}
