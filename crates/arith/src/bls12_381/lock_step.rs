@@ -1,13 +1,13 @@
 //! The lines of many Miller loops at once, in affine coordinates with one inversion a step.
 //!
-//! A line is that of [`lines`](super::lines) over `yP`, which vanishes in the final exponentiation.
-//! That leaves `a + b·w² + w³`, and two such lines multiply with three products.
+//! A line is that of [`lines`](super::lines) divided by `yP`, a factor that the final exponentiation
+//! removes. That leaves `a + b·w² + w³`, and two such lines multiply with three products.
 
 use super::fp2::Quadratic;
 use super::{Fp, Fp2, Fp12};
 use crate::{Affine, Field, Ring};
 
-/// So many pairs pay for the inversions.
+/// The fewest pairs that pay for the inversions.
 pub(super) const FEWEST_PAIRS: usize = 10;
 
 /// The `a` and `b` of a line at a point.
@@ -21,8 +21,9 @@ struct Walk<'a> {
     scales: [Fp; 2],
 }
 
-/// Pairs of members, none of them the identity. No denominator is zero: the orders are odd, and the
-/// multiples stay between twice the start and half the order.
+/// Pairs of members, none of them the identity. No denominator is zero: the orders are odd, and each
+/// addition is `kQ + Q` with `1 < k < r - 1`. One that were zero would spoil no other pair, since
+/// [`Field::invert_all`] passes over it.
 pub(super) struct Walks<'a>(Vec<Walk<'a>>);
 
 impl<'a> Walks<'a> {

@@ -59,7 +59,7 @@ impl<'a> Factors<'a> {
         factors
     }
 
-    /// Does a step of the loop, but for the lines of the walking pairs.
+    /// Does a step of the loop, except for the lines of the walking pairs.
     fn begin_step(&self, product: &mut Fp12, step: usize, is_addition: bool) {
         if !is_addition && *product != Fp12::ONE {
             *product = product.square();
@@ -87,7 +87,7 @@ fn projective_miller(factors: &Factors<'_>) -> Fp12 {
     product.conjugate()
 }
 
-/// The same for each product, up to factors that the final exponentiation removes.
+/// [`projective_miller`] of each product, up to factors that the final exponentiation removes.
 fn affine_millers(products: &[Factors<'_>]) -> Vec<Fp12> {
     let walking = products.iter().flat_map(|factors| factors.walking.iter().copied());
     let mut walks = Walks::new(&walking.collect::<Vec<_>>());
@@ -224,6 +224,16 @@ mod tests {
             assert_eq!(finish_in_lanes(&projective), expected);
             assert_eq!(Bls12381::finish(&affine_millers(&factors)), expected);
         }
+    }
+
+    #[test]
+    fn a_zero_denominator_spoils_no_other_product() {
+        let without_tangent = Affine { x: Fp2::ONE, y: Fp2::ZERO };
+        let pairs = [&G2::GENERATOR, &without_tangent].map(|q| (&G1::GENERATOR, Partner::Point(q)));
+        let products = [0, 1, 0].map(|pair| Factors::of(&pairs[pair..=pair]));
+        let values = affine_millers(&products);
+        let expected = crate::bls12_381::reference_pairing(&[(G1::GENERATOR, G2::GENERATOR)]);
+        assert_eq!(Bls12381::finish(&[values[0], values[2]]), [expected; 2]);
     }
 
     #[test]
