@@ -79,7 +79,11 @@ impl<'a> Module<'a> {
     }
 
     pub(crate) fn files(&self, language: Language) -> Vec<(String, String)> {
-        language.choose([Self::rust, Self::python, Self::cpp])(self)
+        match language {
+            Language::Rust => self.rust(),
+            Language::Python => self.python(),
+            Language::Cpp => self.cpp(),
+        }
     }
 
     fn fields(&self, structure: &Ty) -> &[String] {
