@@ -49,21 +49,28 @@ pub(crate) fn find(
         if options.format.is_none() && start[begin..end].trim_ascii_start().starts_with(b"{") {
             return Ok(Some((Layout::Lines, 0)));
         }
-        let (mut found, mut widest, mut may_close) = (Vec::new(), (1, 0), false);
+        let (mut readings, mut may_close) = (Vec::new(), false);
         for (separator, splitter) in &mut splitters {
             let is_closed = |line: &&Line| {
                 Quoting::of(without_mark(&start[begin..line.1]), *separator) != Quoting::Open
             };
-            let Some(&(_, end, ending)) = lines[number..].iter().take(TALLEST).find(is_closed)
-            else {
-                may_close |= !is_final && lines.len() - number < TALLEST;
-                continue;
-            };
+            match lines[number..].iter().take(TALLEST).find(is_closed) {
+                Some(&(_, end, ending)) => readings.push((end, ending, *separator, splitter)),
+                None => may_close |= !is_final && lines.len() - number < TALLEST,
+            }
+        }
+        // The header that ends first wins, so that it does not matter how much has been read.
+        readings.sort_by_key(|&(end, ..)| end);
+        let (mut found, mut found_end, mut widest) = (Vec::new(), usize::MAX, (1, 0));
+        for (end, ending, separator, splitter) in readings {
+            if end > found_end {
+                break;
+            }
             let cells = splitter.split(without_mark(&start[begin..end]));
             let headings: Vec<_> = cells.iter().map(|cell| String::from_utf8_lossy(cell)).collect();
             let fields: Vec<_> =
                 headings.iter().map(|heading| options.field_under(heading)).collect();
-            widest = widest.max((fields.len(), *separator));
+            widest = widest.max((fields.len(), separator));
             let column = fields.iter().position(|&field| field == Some(Field::Signature));
             if let Some(column) = column.filter(|_| fields.iter().flatten().count() > 1) {
                 check_columns(&headings, &fields, options)?;
@@ -72,13 +79,9 @@ pub(crate) fn find(
                     splitter,
                     column,
                 )?;
-                let header = Header {
-                    separator: *separator,
-                    fields,
-                    text: start[begin..end].into(),
-                    ending,
-                };
+                let header = Header { separator, fields, text: start[begin..end].into(), ending };
                 found.push((Layout::Table(header), start.len().min(end + ending.len())));
+                found_end = end;
             }
         }
         match found.len() {

@@ -286,7 +286,7 @@ mod tests {
 
     #[test]
     fn every_layout_is_cut_alike_however_its_bytes_are_packed_and_arrive() {
-        let cases: [(&str, &[(u64, &str)]); 11] = [
+        let cases: [(&str, &[(u64, &str)]); 13] = [
             ("\u{feff}{}\r\n\r\n \t\nb c\n\u{feff}d", &[(1, "{}\r"), (4, "b c"), (5, "d")]),
             ("{\"a\":1,\n{\"b\":[\n{}", &[(1, "{\"a\":1,"), (2, "{\"b\":["), (3, "{}")]),
             ("[1, 2]\n{}\n", &[(1, "[1, 2]"), (2, "{}")]),
@@ -303,6 +303,9 @@ mod tests {
             ("id,sig\r1,2\r\r3,4\r", &[(2, "1,2\r"), (4, "3,4\r")]),
             ("\"note\n{a}\n\",id,sig\n1,2,3", &[(4, "1,2,3")]),
             ("\"note\nkey,sig\n\",id,sig\n1,2,3", &[(4, "1,2,3")]),
+            // At semicolons these have a taller header, the second with a column twice.
+            ("key,sig,a;\"\nb\";id;sig\n1,2,3", &[(2, "b\";id;sig"), (3, "1,2,3")]),
+            ("key,sig,a;\"\nb\";sig;sig\n1,2,3", &[(2, "b\";sig;sig"), (3, "1,2,3")]),
             // In UTF-16, each pair has the bytes of `\n{"` in one order of bytes.
             (
                 "text,sig\n\u{7b0a}\u{6222},\u{4e0a}\u{7b22}",
