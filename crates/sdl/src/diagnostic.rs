@@ -35,7 +35,7 @@ pub type Result<T> = std::result::Result<T, Diagnostic>;
 impl Diagnostic {
     /// An error at `span`.
     pub fn error(span: Span, message: impl Into<String>) -> Self {
-        let (severity, message) = (Severity::Error, message.into());
+        let (severity, message) = (Severity::Error, printable(&message.into()));
         Self(Box::new(Parts {
             severity,
             message,
@@ -81,7 +81,7 @@ impl Diagnostic {
     /// Suggests the fix.
     #[must_use]
     pub fn help(mut self, text: impl Into<String>) -> Self {
-        self.0.help = Some(text.into());
+        self.0.help = Some(printable(&text.into()));
         self
     }
 
@@ -169,9 +169,25 @@ impl std::fmt::Display for Diagnostic {
             None => {}
         }
         let group = group.elements(help.iter().map(|help| Level::HELP.message(help)));
-        let text = Renderer::plain().render(&[group]);
-        formatter.write_str(&text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}"))
+        formatter.write_str(&printable(&Renderer::plain().render(&[group])))
     }
 }
 
 impl std::error::Error for Diagnostic {}
+
+/// Messages and fixes quote the source, and reach terminals without the rest too.
+fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_part_passes_on_a_control_character() {
+        let error = Diagnostic::error(Span::default(), "a\tb\x1b[2J").help("c\r\u{9b}");
+        assert_eq!(error.message(), "a\u{fffd}b\u{fffd}[2J");
+        assert_eq!(error.fix(), Some("c\u{fffd}\u{fffd}"));
+    }
+}
