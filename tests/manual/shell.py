@@ -28,6 +28,9 @@ class Shell:
 
     def run(self, command: Command) -> None:
         if not self.runs_slow:
+            for call in command.calls:
+                if call[:2] == ["cargo", "run"]:
+                    _find_the_program(call)
             command = Command(CARGO_RUN.sub("sigsieve", command.line), command.shown)
         if command.is_suite:
             # These run this test, or stand beside it.
@@ -90,3 +93,10 @@ class Shell:
         return subprocess.run(
             arguments, cwd=self.folder, env=self.variables, input="", capture_output=True, text=True
         )
+
+
+def _find_the_program(cargo_run: list[str]) -> None:
+    """Cargo chooses what to run before it first calls the compiler, which here stops it."""
+    variables = os.environ | {"RUSTC": "/no/compiler"}
+    done = subprocess.run(cargo_run, cwd=ROOT, env=variables, capture_output=True, text=True)
+    assert "/no/compiler" in done.stderr, f"Cargo finds no one program to run:\n{done.stderr}"

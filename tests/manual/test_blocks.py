@@ -43,6 +43,7 @@ WRONG_PAGES = {
     "```sh\n.ci/none\n```": "no script",
     "```sh\nsigsieve bench attack --seconds 0\n```": "does not parse",
     "```sh\ncargo build -p sigsieve-none\n```": "no package",
+    "```sh\ncargo run -p sigsieve\n```": "no one program",
     "```sh\ncargo run --release -- verify none.jsonl\n```": "exits with 2",
     "```console\n$ echo a\n```": "prints",
     "```console\n$ echo a; echo b\na…\n```": "prints",
