@@ -186,11 +186,17 @@ fn level() -> Level {
 }
 
 /// Says what is wrong with `SIGSIEVE_CPU`, if it is set and names no kernels.
-pub fn check_setting() -> Result<(), String> {
+pub fn check_setting() -> Result<(), &'static str> {
     setting().map(drop)
 }
 
-fn setting() -> Result<Level, String> {
+/// It is read once, since the kernels never change.
+fn setting() -> Result<Level, &'static str> {
+    static SETTING: OnceLock<Result<Level, String>> = OnceLock::new();
+    SETTING.get_or_init(read_setting).as_ref().copied().map_err(String::as_str)
+}
+
+fn read_setting() -> Result<Level, String> {
     let wanted = std::env::var_os("SIGSIEVE_CPU").unwrap_or_default();
     match NAMES.iter().find(|(_, name)| wanted.eq_ignore_ascii_case(name)) {
         Some(&(level, _)) => Ok(level),

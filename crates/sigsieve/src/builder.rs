@@ -200,7 +200,8 @@ impl Builder {
     /// # Errors
     ///
     /// If the scheme is unknown or weak, the pinned key is no valid key of it, a setting is out of
-    /// range or does not fit the scheme, or the threads cannot be started.
+    /// range or does not fit the scheme, `SIGSIEVE_CPU` names no [`kernels`](crate::kernels), or the
+    /// threads cannot be started.
     pub fn build(mut self) -> Result<Verifier, Error> {
         sigsieve_arith::cpu::check_setting()
             .map_err(|fault| Error::new(ErrorKind::Setting, fault))?;

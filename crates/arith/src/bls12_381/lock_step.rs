@@ -21,6 +21,25 @@ struct Walk<'a> {
     scales: [Fp; 2],
 }
 
+impl Walk<'_> {
+    /// The denominator of the next line's slope.
+    fn run(&self, is_addition: bool) -> Fp2 {
+        if is_addition { self.multiple.x - self.start.x } else { self.multiple.y.double() }
+    }
+
+    /// Takes the step, given the inverse of the norm of [`Self::run`], and returns its line.
+    fn step(&mut self, is_addition: bool, inverse_norm: Fp) -> MonicLine {
+        let Affine { x, y } = self.multiple;
+        let (rise, other_x) =
+            if is_addition { (y - self.start.y, self.start.x) } else { (x.square().triple(), x) };
+        let slope = (rise * self.run(is_addition).conjugate()).scale(inverse_norm);
+        let constant = slope * x - y;
+        let x = slope.square() - x - other_x;
+        self.multiple = Affine { x, y: constant - slope * x };
+        [constant.scale(self.scales[0]), slope.scale(self.scales[1])]
+    }
+}
+
 /// Pairs of members, none of them the identity. No denominator is zero: the orders are odd, and each
 /// addition is `kQ + Q` with `1 < k < r - 1`. One that were zero would spoil no other pair, since
 /// [`Field::invert_all`] passes over it.
@@ -40,24 +59,11 @@ impl<'a> Walks<'a> {
 
     /// Doubles each multiple or adds its start, and returns the tangents or chords.
     pub(super) fn step(&mut self, is_addition: bool) -> Vec<MonicLine> {
-        let rise_and_run = |Walk { start, multiple, .. }: &Walk<'_>| match is_addition {
-            true => (multiple.y - start.y, multiple.x - start.x),
-            false => (multiple.x.square().triple(), multiple.y.double()),
-        };
         // Inverting the norms costs less than inverting in Fp2.
-        let (mut lines, mut norms): (Vec<_>, Vec<_>) = (self.0.iter().map(rise_and_run))
-            .map(|(rise, run)| ([rise, run.conjugate()], run.norm()))
-            .unzip();
+        let mut norms: Vec<_> = self.0.iter().map(|walk| walk.run(is_addition).norm()).collect();
         Fp::invert_all(&mut norms);
-        for ((walk, line), inverse) in self.0.iter_mut().zip(&mut lines).zip(norms) {
-            let Walk { start, multiple, scales } = walk;
-            let slope = (line[0] * line[1]).scale(inverse);
-            let constant = slope * multiple.x - multiple.y;
-            let x = slope.square() - multiple.x - if is_addition { start.x } else { multiple.x };
-            *multiple = Affine { x, y: constant - slope * x };
-            *line = [constant.scale(scales[0]), slope.scale(scales[1])];
-        }
-        lines
+        let walks = self.0.iter_mut().zip(norms);
+        walks.map(|(walk, inverse)| walk.step(is_addition, inverse)).collect()
     }
 }
 

@@ -20,12 +20,10 @@ pub struct Lines {
 fn lines_of(point: &Affine<Fp2>) -> Vec<Line<Fp2>> {
     let mut walker = Walker::new(point, Fp2::ONE);
     let mut lines = Vec::with_capacity(68);
-    for bit in z_bits() {
-        lines.push(walker.double());
-        if bit {
-            lines.push(walker.add(point));
-        }
-    }
+    lines.extend(steps().map(|(_, is_addition)| match is_addition {
+        true => walker.add(point),
+        false => walker.double(),
+    }));
     lines
 }
 
@@ -157,6 +155,7 @@ impl Pairing for Bls12381 {
 
     fn costs() -> PairingCosts {
         PairingCosts {
+            // An eighth less in lock step, which small products do not reach.
             pair: tuned(200_000.0, 65_000.0),
             prepared_pair: tuned(125_000.0, 65_000.0),
             test: tuned(510_000.0, 170_000.0),
