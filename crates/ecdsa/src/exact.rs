@@ -23,7 +23,10 @@ pub(crate) fn with_tables<C: DsaCurve>(
     generator: &Table<C>,
     threads: &Threads,
 ) -> Vec<bool> {
-    let tasks = runs(signers.iter().map(|(jobs, _)| jobs.len()), TABLED_AT_ONCE);
+    let counts = signers.iter().map(|(jobs, _)| jobs.len());
+    // Each piece pays for its own inversions, so only a short batch has them shortened for the threads.
+    let piece = counts.clone().sum::<usize>().div_ceil(threads.count()).clamp(1, TABLED_AT_ONCE);
+    let tasks = runs(counts, TABLED_AT_ONCE);
     let results = threads.map(&tasks, |task| {
         let signers = &signers[task.clone()];
         let tables: Vec<_> =
@@ -35,7 +38,7 @@ pub(crate) fn with_tables<C: DsaCurve>(
         };
         if let ([(jobs, _)], [table]) = (signers, &tables[..]) {
             // A signer with many jobs is a task by itself, whose list is made a piece at a time.
-            return threads.map_chunks(jobs, TABLED_AT_ONCE, |jobs| {
+            return in_pieces(jobs, piece, threads, |jobs| {
                 decide(&jobs.iter().map(|&job| (job, &**table)).collect::<Vec<_>>())
             });
         }
@@ -43,9 +46,18 @@ pub(crate) fn with_tables<C: DsaCurve>(
         let pairs: Vec<_> = pairs
             .flat_map(|((jobs, _), table)| jobs.iter().map(move |&job| (job, &**table)))
             .collect();
-        threads.map_chunks(&pairs, TABLED_AT_ONCE, decide)
+        in_pieces(&pairs, piece, threads, decide)
     });
     results.concat()
+}
+
+fn in_pieces<T: Sync>(
+    items: &[T],
+    length: usize,
+    threads: &Threads,
+    decide: impl Fn(&[T]) -> Vec<bool> + Sync,
+) -> Vec<bool> {
+    threads.map(&items.chunks(length).collect::<Vec<_>>(), |piece| decide(piece)).concat()
 }
 
 /// Whether each job holds.
