@@ -39,5 +39,5 @@ pub use group::{Group, GroupCosts, Subgroup};
 pub use limbs::Limbs;
 pub use pairing::{Hashable, Pair, Pairing, PairingCosts, Partner, ScalarField};
 pub use stack::wiping_stack;
-pub use threads::Threads;
+pub use threads::{Queue, Threads};
 pub use weierstrass::{Affine, Curve, CurveField, Jacobian};

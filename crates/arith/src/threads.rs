@@ -1,9 +1,11 @@
 //! The threads that a computation may use.
 
+use std::collections::VecDeque;
 use std::io;
 use std::num::NonZeroUsize;
 #[cfg(feature = "threads")]
 use std::sync::Arc;
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Mutex, PoisonError};
 
 #[cfg(feature = "threads")]
@@ -58,19 +60,24 @@ impl Threads {
         (first.result(), second.result())
     }
 
-    /// Runs `background` on the workers while the calling thread runs `here`.
-    pub fn beside<R: Send>(&self, background: impl FnOnce() -> R + Send, here: impl FnOnce()) -> R {
+    /// Runs `drive` on the calling thread, with a queue whose items the workers put through `work`.
+    pub fn queue<T: Send, R: Send>(
+        &self,
+        work: impl Fn(T) -> R + Sync,
+        drive: impl FnOnce(Queue<'_, T, R>),
+    ) {
+        // A result is only refused when the queue has been dropped.
+        let run = &|item, result: SyncSender<R>| drop(result.send(work(item)));
+        // A worker must not wait for its own pool.
         #[cfg(feature = "threads")]
-        if let Some(pool) = &self.pool {
-            let task = Once::new(background);
-            pool.in_place_scope(|scope| {
-                scope.spawn(|_| task.run());
-                here();
+        if let Some(pool) = self.pool.as_ref().filter(|pool| pool.current_thread_index().is_none())
+        {
+            return pool.in_place_scope(|scope| {
+                let start = |item, result| scope.spawn(move |_| run(item, result));
+                drive(Queue { start: &start, results: VecDeque::new() });
             });
-            return task.result();
         }
-        here();
-        background()
+        drive(Queue { start: run, results: VecDeque::new() });
     }
 
     /// Maps in order. Each item is a task of its own, so it should take microseconds or more.
@@ -133,6 +140,26 @@ impl Threads {
     }
 }
 
+/// Work whose results come back in the order of its items. See [`Threads::queue`].
+pub struct Queue<'a, T, R> {
+    start: &'a dyn Fn(T, SyncSender<R>),
+    results: VecDeque<Receiver<R>>,
+}
+
+impl<T, R> Queue<'_, T, R> {
+    /// Starts the work on an item. Without workers, it is done at once.
+    pub fn push(&mut self, item: T) {
+        let (sender, receiver) = sync_channel(1);
+        (self.start)(item, sender);
+        self.results.push_back(receiver);
+    }
+
+    /// Waits for the result of the oldest item, if one is left.
+    pub fn pop(&mut self) -> Option<R> {
+        Some(self.results.pop_front()?.recv().expect("the work does not panic"))
+    }
+}
+
 /// A closure that is run once through a shared reference, and then its result.
 struct Once<F, R>(Mutex<Option<F>>, Mutex<Option<R>>);
 
@@ -170,6 +197,30 @@ mod tests {
         let threads = Threads::new(NonZeroUsize::MIN).unwrap();
         let seen = threads.enter(|| threads.map(&[(); 100], |()| std::thread::current().id()));
         assert_eq!(seen, [std::thread::current().id(); 100]);
+    }
+
+    #[test]
+    fn a_queue_keeps_its_order_even_when_every_worker_drives_one() {
+        for count in [1, 2, 5] {
+            let threads = Threads::new(NonZeroUsize::new(count).unwrap()).unwrap();
+            let doubled = || {
+                let mut results = Vec::new();
+                threads.queue(
+                    |item: usize| 2 * item,
+                    |mut queue| {
+                        for item in 0..300 {
+                            queue.push(item);
+                            results.extend((item % 3 == 0).then(|| queue.pop().unwrap()));
+                        }
+                        results.extend(std::iter::from_fn(|| queue.pop()));
+                    },
+                );
+                results
+            };
+            let expected: Vec<_> = (0..600).step_by(2).collect();
+            assert_eq!(doubled(), expected);
+            assert_eq!(threads.map(&[(); 20], |()| doubled()), vec![expected; 20]);
+        }
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! Reading JSON Lines: one report for each line, in order, whatever goes wrong.
 #![cfg(feature = "formats")]
 
+use std::cell::Cell;
 use std::io::{self, Read};
 use std::time::Duration;
 
@@ -70,6 +71,42 @@ fn a_read_error_comes_after_the_reports_so_far_and_ends_them() {
     };
     let outcomes: Vec<_> = verifier.verify_inputs(inputs, &Reader::new()).map(outcome).collect();
     assert_eq!(outcomes, [Ok(true), Ok(true), Err((1, io::ErrorKind::TimedOut))]);
+}
+
+#[test]
+fn reading_stays_close_to_the_batch_and_waits_at_a_pause() {
+    struct Watched<'a> {
+        text: &'a [u8],
+        position: &'a Cell<usize>,
+        pause: Option<usize>,
+    }
+    impl Read for Watched<'_> {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            let start = self.position.get();
+            if self.pause.take_if(|&mut pause| pause == start).is_some() {
+                return Err(io::ErrorKind::WouldBlock.into());
+            }
+            let length = (&self.text[start..self.pause.unwrap_or(self.text.len())]).read(buffer)?;
+            self.position.set(start + length);
+            Ok(length)
+        }
+    }
+    const LINE: usize = 500;
+    let text = format!("{:1$}\n", r#"{"text":"m","signature":"00"}"#, LINE - 1).repeat(20_000);
+    let pause = 1000 * LINE + 7;
+    for threads in [1, 3] {
+        let verifier = Verifier::builder().memory(32 << 20).threads(threads).build().unwrap();
+        let position = &Cell::new(0);
+        let input = Watched { text: text.as_bytes(), position, pause: Some(pause) };
+        let (mut answered, mut batches) = (0, Vec::new());
+        for batch in verifier.verify_inputs([input], &Reader::new()).map_runs(<[Report]>::len) {
+            answered += batch.unwrap().iter().sum::<usize>();
+            batches.push((answered, position.get()));
+        }
+        assert_eq!((batches[0], answered), ((1000, pause), 20_000));
+        assert!(batches.len() > 4, "{batches:?}");
+        assert!(batches.iter().all(|(lines, read)| read - lines * LINE < 3 << 19), "{batches:?}");
+    }
 }
 
 #[test]

@@ -12,10 +12,14 @@ use super::report::Place;
 use crate::routing::{Router, too_large};
 use crate::{Reader, Report};
 
-/// The text that the threads parse at once.
-const CHUNK_BYTES: usize = 1 << 20;
-/// The records of a group, and its footprint unless it is one record.
-const GROUP_RECORDS: usize = 128;
+/// The text of a chunk, which one thread parses. Its last record may go past that.
+const CHUNK_BYTES: usize = 1 << 17;
+/// The text that may have been read and not yet parsed, when there are several threads.
+const AHEAD_BYTES: usize = 1 << 20;
+/// A longer record is only read when it is asked for.
+const LONG_BYTES: usize = 1 << 20;
+/// The reports of a group, and its footprint unless it is one record.
+const GROUP_REPORTS: usize = 128;
 const GROUP_BYTES: usize = 1 << 19;
 
 /// An input could not be read to its end: it failed, is truncated, or is ambiguous.
@@ -66,20 +70,30 @@ struct Chunk {
 }
 
 impl Chunk {
-    fn parse(&self, cuts: &[Cut], reader: &Reader, router: &Router) -> Vec<Group> {
+    /// What it counts towards [`AHEAD_BYTES`]. Short lines grow most when they are parsed.
+    fn load(&self) -> usize {
+        self.text.len().max(CHUNK_BYTES)
+    }
+
+    fn parse(&self, reader: &Reader, router: &Router) -> Vec<Group> {
         let (mut parser, mut groups) = (Parser::new(&reader.options), Vec::<Group>::new());
+        let mut cuts_left = self.cuts.len();
         let mut add = |report: Report| {
             let footprint = report.footprint();
-            if groups.last().is_none_or(|group| group.footprint + footprint > GROUP_BYTES) {
-                let room = cuts.len().min(GROUP_BYTES / footprint + 1);
+            if groups.last().is_none_or(|group| {
+                group.reports.len() == GROUP_REPORTS || group.footprint + footprint > GROUP_BYTES
+            }) {
+                let room = cuts_left.min(GROUP_REPORTS).min(GROUP_BYTES / footprint + 1);
                 groups.push(Group { reports: Vec::with_capacity(room), records: 0, footprint: 0 });
             }
             let group = groups.last_mut().expect("there is one");
             group.records += usize::from(report.record().is_some());
             group.footprint += footprint;
             group.reports.push(report);
+            // A preset may make several reports of one cut.
+            cuts_left = cuts_left.saturating_sub(1);
         };
-        for Cut { place, range, layout } in cuts {
+        for Cut { place, range, layout } in &self.cuts {
             let Some(text) = range.clone().map(|range| &self.text[range]) else {
                 add(Report::unverified(*place, Entry::failed(0..0, too_large()), None));
                 continue;
@@ -107,7 +121,7 @@ impl Chunk {
 /// Why there is no more to parse for now.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Halt {
-    /// The next record is longer than a chunk.
+    /// The next record is longer than [`LONG_BYTES`].
     LongRecord,
     /// The input has nothing more yet.
     Pause,
@@ -121,10 +135,10 @@ pub(crate) struct Entries<'a> {
     current: Option<(usize, Source<'a>)>,
     earlier_bytes: u64,
     chunk_records: usize,
-    /// Read, and not yet parsed.
-    ahead: Chunk,
-    /// An empty chunk, kept so that its pages need not be mapped again.
-    spare: Chunk,
+    /// Empty chunks, kept so that their pages need not be mapped again.
+    spare: Vec<Chunk>,
+    /// Whether the next chunk may start with a long record.
+    admits_long_record: bool,
     /// Nothing is read while this is set.
     pub(crate) halt: Option<Halt>,
     /// What ended the reading early.
@@ -141,61 +155,72 @@ impl<'a> Entries<'a> {
         let options = reader.options.clone();
         let inputs =
             Box::new(inputs.map(move |input| Source::new(input, options.clone())).enumerate());
-        let (ahead, spare, reader) = (Chunk::default(), Chunk::default(), reader.clone());
         Self {
-            reader,
+            reader: reader.clone(),
             router,
             inputs,
             current: None,
             earlier_bytes: 0,
             chunk_records,
-            ahead,
-            spare,
+            spare: Vec::new(),
+            admits_long_record: false,
             halt: None,
             error: None,
         }
     }
 
-    /// Parses one chunk on the threads while the caller reads the next. `None` at a halt.
-    pub(crate) fn next_chunk(&mut self, threads: &Threads) -> Option<Vec<Group>> {
-        if self.ahead.cuts.is_empty() {
-            // The threads have nothing to do meanwhile, so this chunk is short.
-            self.read_ahead(CHUNK_BYTES / 4, CHUNK_BYTES);
-        }
-        self.ahead.cuts.first()?;
-        let mut chunk = std::mem::replace(&mut self.ahead, std::mem::take(&mut self.spare));
+    /// Reads chunks while the threads parse those before, until a halt or until `take` wants no more.
+    /// It is still given those that have been read by then.
+    pub(crate) fn parse_while(
+        &mut self,
+        threads: &Threads,
+        mut take: impl FnMut(Vec<Group>) -> bool,
+    ) {
         let (reader, router) = (self.reader.clone(), self.router);
-        let groups = threads.beside(
-            || {
-                threads.map_chunks(&chunk.cuts, GROUP_RECORDS, |cuts| {
-                    chunk.parse(cuts, &reader, router)
-                })
-            },
-            || self.read_ahead(CHUNK_BYTES, CHUNK_BYTES),
-        );
-        if chunk.text.capacity() < RECORD_BYTES {
+        let room = if threads.count() == 1 { CHUNK_BYTES } else { AHEAD_BYTES };
+        let (mut is_wanted, mut ahead) = (true, 0);
+        let parse = |chunk: Chunk| (chunk.parse(&reader, router), chunk);
+        threads.queue(parse, |mut queue| {
+            loop {
+                while is_wanted
+                    && ahead < room
+                    && let Some(chunk) = self.read_chunk()
+                {
+                    ahead += chunk.load();
+                    queue.push(chunk);
+                }
+                let Some((groups, chunk)) = queue.pop() else { break };
+                ahead -= chunk.load();
+                self.reuse(chunk);
+                is_wanted &= take(groups);
+            }
+        });
+    }
+
+    /// Goes on with the record that it halted at.
+    pub(crate) fn admit_long_record(&mut self) {
+        (self.halt, self.admits_long_record) = (None, true);
+    }
+
+    fn reuse(&mut self, mut chunk: Chunk) {
+        if chunk.text.capacity() < LONG_BYTES {
             chunk.text.clear();
             chunk.cuts.clear();
             chunk.layouts.clear();
-            self.spare = chunk;
+            self.spare.push(chunk);
         }
-        Some(groups)
     }
 
-    /// Reads the record that it halted at, for the next chunk.
-    pub(crate) fn read_long_record(&mut self) {
-        // Pages are only taken as they are filled, while growing would leave copies behind.
-        self.ahead.text.reserve_exact(RECORD_BYTES + CHUNK_BYTES);
-        self.halt = None;
-        self.read_ahead(CHUNK_BYTES, usize::MAX);
-    }
-
-    /// Fills the chunk ahead with about `bytes`. Its first record may take up to `room`.
-    fn read_ahead(&mut self, bytes: usize, mut room: usize) {
-        let Chunk { text, cuts, layouts } = &mut self.ahead;
-        while self.halt.is_none()
-            && (cuts.is_empty() || text.len() < bytes && cuts.len() < self.chunk_records)
-        {
+    /// `None` at a halt.
+    fn read_chunk(&mut self) -> Option<Chunk> {
+        let (mut chunk, mut room) = (self.spare.pop().unwrap_or_default(), LONG_BYTES);
+        let Chunk { text, cuts, layouts } = &mut chunk;
+        if std::mem::take(&mut self.admits_long_record) {
+            // Pages are only taken as they are filled, while growing would leave copies behind.
+            text.reserve_exact(RECORD_BYTES + LONG_BYTES);
+            room = usize::MAX;
+        }
+        while self.halt.is_none() && text.len() < CHUNK_BYTES && cuts.len() < self.chunk_records {
             if self.current.is_none() {
                 self.current = self.inputs.next();
             }
@@ -214,7 +239,7 @@ impl<'a> Entries<'a> {
                         bytes_read: self.earlier_bytes + source.position(),
                     };
                     cuts.push(Cut { place, range, layout: layouts.len() - 1 });
-                    room = CHUNK_BYTES;
+                    room = LONG_BYTES;
                 }
                 Ok(Next::Long) => self.halt = Some(Halt::LongRecord),
                 Ok(Next::End) => {
@@ -230,5 +255,6 @@ impl<'a> Entries<'a> {
                 }
             }
         }
+        (!chunk.cuts.is_empty()).then_some(chunk)
     }
 }

@@ -11,8 +11,8 @@ use sigsieve_formats::presets::{Links, Preset};
 use super::entries::{Entries, Group, Halt};
 use crate::{ReadError, Reader, Report, Verdict, Verifier};
 
-/// The records that the threads parse at once.
-const CHUNK_RECORDS: usize = 4096;
+/// The records that a thread parses at once.
+const CHUNK_RECORDS: usize = 256;
 /// The groups whose records one thread lists.
 const GROUPS_AT_ONCE: usize = 32;
 /// The first batch of a paced run.
@@ -170,27 +170,44 @@ impl<'a> Reports<'a> {
         })
     }
 
-    /// Reads until the next group would not fit, and returns how many do, and their reports.
-    fn fill_batch(&mut self) -> (usize, usize) {
-        let (mut groups, mut reports, mut bytes) = (0, 0, 0);
-        while reports < self.longest_batch {
-            let Some(group) = self.parsed.get(groups) else {
-                match (self.entries.next_chunk(&self.threads), self.entries.halt) {
-                    (Some(parsed), _) => self.parsed.extend(parsed),
-                    (None, Some(Halt::Pause)) if groups == 0 => self.entries.halt = None,
-                    // It waits until no batch is in memory, and needs that of the tables too.
-                    (None, Some(Halt::LongRecord)) if groups == 0 => {
-                        if !self.is_shared() {
-                            self.verifier.ecdsa.forget();
-                        }
-                        self.entries.read_long_record();
+    /// Reads until the parsed groups fill a batch, or no more can be had for now.
+    fn fill_batch(&mut self) {
+        let (longest, room) = (self.longest_batch, self.verifier.budget.batch);
+        let (mut reports, mut bytes) = (0, 0);
+        let mut has_room_after = |group: &Group| {
+            (reports, bytes) = (reports + group.reports.len(), bytes + group.footprint);
+            reports < longest && bytes <= room
+        };
+        if !self.parsed.iter().all(&mut has_room_after) {
+            return;
+        }
+        loop {
+            self.entries.parse_while(&self.threads, |groups| {
+                let has_room = groups.iter().all(&mut has_room_after);
+                self.parsed.extend(groups);
+                has_room
+            });
+            match self.entries.halt {
+                _ if !self.parsed.is_empty() => return,
+                Some(Halt::Pause) => self.entries.halt = None,
+                // It waits until no batch is in memory, and needs that of the tables too.
+                Some(Halt::LongRecord) => {
+                    if !self.is_shared() {
+                        self.verifier.ecdsa.forget();
                     }
-                    (None, _) => break,
+                    self.entries.admit_long_record();
                 }
-                continue;
-            };
+                Some(Halt::End) | None => return,
+            }
+        }
+    }
+
+    /// How many of the parsed groups fit in a batch, and their reports.
+    fn fitting(&self) -> (usize, usize) {
+        let (mut groups, mut reports, mut bytes) = (0, 0, 0);
+        for group in &self.parsed {
             bytes += group.footprint;
-            if groups > 0 && bytes > self.verifier.budget.batch {
+            if reports >= self.longest_batch || groups > 0 && bytes > self.verifier.budget.batch {
                 break;
             }
             (groups, reports) = (groups + 1, reports + group.reports.len());
@@ -233,7 +250,8 @@ impl<'a> Reports<'a> {
 
     /// Whether there was one.
     fn verify_next_batch(&mut self) -> bool {
-        let (groups, reports) = self.fill_batch();
+        self.fill_batch();
+        let (groups, reports) = self.fitting();
         let started = Instant::now();
         let mut verdicts = self.verdicts(groups).into_iter();
         let verified =
