@@ -167,7 +167,7 @@ impl<'a> Open<'a> {
             buffer.truncate(start);
             // Where it can, a held record is moved. A long one may be held at every pause.
             match std::mem::take(&mut self.held) {
-                held if start == 0 && held.capacity() > buffer.capacity() => *buffer = held,
+                held if start == 0 && held.capacity() >= buffer.capacity() => *buffer = held,
                 held => buffer.extend(held),
             }
             let ended = self.read_to_end_of_record(buffer, start, room);
@@ -356,6 +356,23 @@ mod tests {
                 "{text}"
             );
         }
+    }
+
+    #[test]
+    fn a_held_record_is_not_copied_at_each_pause() {
+        let text = b"{}\n".chain(io::repeat(b'x').take(50_000));
+        let mut source = Source::new(Halting(text, 1000, false), Arc::default());
+        let mut places = Vec::new();
+        loop {
+            let mut buffer = Vec::with_capacity(1 << 16);
+            let next = source.read(&mut buffer, usize::MAX);
+            if matches!(next, Ok(Next::End)) {
+                break;
+            }
+            let held = source.open.iter().map(|open| &open.held).filter(|held| held.len() > 5000);
+            places.extend(held.map(|held| held.as_ptr()));
+        }
+        assert!(places.len() > 20 && places.iter().all(|&place| place == places[0]));
     }
 
     #[test]
