@@ -68,10 +68,9 @@ impl Threads {
     ) {
         // A result is only refused when the queue has been dropped.
         let run = &|item, result: SyncSender<R>| drop(result.send(work(item)));
-        // A worker must not wait for its own pool.
+        // Waiting for a result runs no jobs, so a worker of any pool could hold up what it waits for.
         #[cfg(feature = "threads")]
-        if let Some(pool) = self.pool.as_ref().filter(|pool| pool.current_thread_index().is_none())
-        {
+        if let Some(pool) = self.pool.as_ref().filter(|_| rayon::current_thread_index().is_none()) {
             return pool.in_place_scope(|scope| {
                 let start = |item, result| scope.spawn(move |_| run(item, result));
                 drive(Queue { start: &start, results: VecDeque::new() });
@@ -221,6 +220,22 @@ mod tests {
             assert_eq!(doubled(), expected);
             assert_eq!(threads.map(&[(); 20], |()| doubled()), vec![expected; 20]);
         }
+    }
+
+    #[cfg(feature = "threads")]
+    #[test]
+    fn a_worker_of_another_pool_does_not_wait_for_a_queue() {
+        let [ours, other] =
+            [2; 2].map(|count| Threads::new(NonZeroUsize::new(count).unwrap()).unwrap());
+        other.enter(|| {
+            ours.queue(
+                |()| std::thread::current().id(),
+                |mut queue| {
+                    queue.push(());
+                    assert_eq!(queue.pop(), Some(std::thread::current().id()));
+                },
+            );
+        });
     }
 
     #[test]

@@ -109,6 +109,20 @@ fn reading_stays_close_to_the_batch_and_waits_at_a_pause() {
     }
 }
 
+#[cfg(feature = "threads")]
+#[test]
+fn a_stream_is_given_no_more_than_its_window() {
+    let stream = sigsieve::Stream::new(Verifier::builder().build().unwrap()).unwrap();
+    let text = "{}\n".repeat(2000);
+    for window in [1, 100, 257, 300, 1000] {
+        let reports = stream.verify_inputs([text.as_bytes()], &Reader::new(), window);
+        let batches: Vec<usize> =
+            reports.map_runs(<[Report]>::len).map(|runs| runs.unwrap().iter().sum()).collect();
+        assert_eq!(batches.iter().sum::<usize>(), 2000);
+        assert!(batches.iter().all(|&batch| batch <= window) && batches[0] > window / 2);
+    }
+}
+
 #[test]
 fn damaged_lines_get_the_same_verdict_by_either_method_and_spare_their_neighbours() {
     let mut rng = ChaCha8Rng::seed_from_u64(1);

@@ -14,7 +14,8 @@ use crate::{Reader, Report};
 
 /// The text of a chunk, which one thread parses. Its last record may go past that.
 const CHUNK_BYTES: usize = 1 << 17;
-/// The text that may have been read and not yet parsed, when there are several threads.
+/// With several threads, a chunk is begun while less text than this waits to be parsed. So eight
+/// threads can parse at once, which is about as many as one reader feeds.
 const AHEAD_BYTES: usize = 1 << 20;
 /// A longer record is only read when it is asked for.
 const LONG_BYTES: usize = 1 << 20;
@@ -203,7 +204,7 @@ impl<'a> Entries<'a> {
     }
 
     fn reuse(&mut self, mut chunk: Chunk) {
-        if chunk.text.capacity() < LONG_BYTES {
+        if chunk.text.capacity() < 3 * CHUNK_BYTES {
             chunk.text.clear();
             chunk.cuts.clear();
             chunk.layouts.clear();

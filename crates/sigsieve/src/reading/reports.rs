@@ -207,10 +207,11 @@ impl<'a> Reports<'a> {
         let (mut groups, mut reports, mut bytes) = (0, 0, 0);
         for group in &self.parsed {
             bytes += group.footprint;
-            if reports >= self.longest_batch || groups > 0 && bytes > self.verifier.budget.batch {
+            let more = reports + group.reports.len();
+            if groups > 0 && (more > self.longest_batch || bytes > self.verifier.budget.batch) {
                 break;
             }
-            (groups, reports) = (groups + 1, reports + group.reports.len());
+            (groups, reports) = (groups + 1, more);
         }
         (groups, reports)
     }
