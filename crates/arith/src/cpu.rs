@@ -147,7 +147,7 @@ pub fn ticks() -> Option<u64> {
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 #[allow(unsafe_code, unused_unsafe)]
-pub(crate) fn prefetch<T>(value: &T) {
+pub fn prefetch<T>(value: &T) {
     #[cfg(target_arch = "x86_64")]
     for line in 0..=size_of::<T>().div_ceil(64) {
         let offset = (64 * line).min(size_of::<T>() - 1);

@@ -3,6 +3,7 @@
 //! Bad jobs take no longer than good ones, unless they are crafted to make vector kernels decline.
 
 use sigsieve_arith::Threads;
+use sigsieve_arith::cpu::prefetch;
 use sigsieve_arith::dsa::{DsaCurve, Sums, Table, multiply_each};
 use sigsieve_arith::msm::runs;
 
@@ -83,6 +84,8 @@ fn finish<'a, C: DsaCurve, T>(
     generator: &'a Table<C>,
     add_of_key: impl Fn(&mut Sums<'a, C>, &Job<'a, C>, T),
 ) -> Vec<bool> {
+    // Jobs lie in the order of the input, so those of one signer are scattered.
+    jobs.clone().for_each(|(job, _)| prefetch(job));
     // Keys seldom have many more windows than the generator.
     let terms = jobs.size_hint().0.min(TABLED_AT_ONCE) * 3 * generator.windows().count();
     let (mut sums, mut points) = (Sums::with_capacity(terms), Vec::new());
