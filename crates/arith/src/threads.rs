@@ -153,9 +153,14 @@ impl<T, R> Queue<'_, T, R> {
         self.results.push_back(receiver);
     }
 
-    /// Waits for the result of the oldest item, if one is left.
-    pub fn pop(&mut self) -> Option<R> {
-        Some(self.results.pop_front()?.recv().expect("the work does not panic"))
+    /// Waits for the results of the older half of the items. There are none only if no item is left.
+    pub fn pop_half(&mut self) -> Vec<R> {
+        let half = self.results.drain(..self.results.len().div_ceil(2));
+        // Each waking takes a core from a worker. When the newest is done, so are most others.
+        let mut results: Vec<_> =
+            half.rev().map(|result| result.recv().expect("the work does not panic")).collect();
+        results.reverse();
+        results
     }
 }
 
@@ -209,9 +214,11 @@ mod tests {
                     |mut queue| {
                         for item in 0..300 {
                             queue.push(item);
-                            results.extend((item % 3 == 0).then(|| queue.pop().unwrap()));
+                            if item % 7 == 0 {
+                                results.extend(queue.pop_half());
+                            }
                         }
-                        results.extend(std::iter::from_fn(|| queue.pop()));
+                        results.extend((0..10).flat_map(|_| queue.pop_half()));
                     },
                 );
                 results
@@ -232,7 +239,7 @@ mod tests {
                 |()| std::thread::current().id(),
                 |mut queue| {
                     queue.push(());
-                    assert_eq!(queue.pop(), Some(std::thread::current().id()));
+                    assert_eq!(queue.pop_half(), [std::thread::current().id()]);
                 },
             );
         });

@@ -190,10 +190,14 @@ impl<'a> Entries<'a> {
                     ahead += chunk.load();
                     queue.push(chunk);
                 }
-                let Some((groups, chunk)) = queue.pop() else { break };
-                ahead -= chunk.load();
-                self.reuse(chunk);
-                is_wanted &= take(groups);
+                if ahead == 0 {
+                    break;
+                }
+                for (groups, chunk) in queue.pop_half() {
+                    ahead -= chunk.load();
+                    self.reuse(chunk);
+                    is_wanted &= take(groups);
+                }
             }
         });
     }
