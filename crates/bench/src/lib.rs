@@ -10,6 +10,7 @@ mod hostile;
 mod jobs;
 mod peer;
 mod runs;
+mod scaling;
 mod service;
 mod table;
 mod tables;
@@ -102,7 +103,7 @@ pub fn run(folder: &Path) -> Result<()> {
             Experiment::Hostile => hostile::measure(&options, &data)?,
             Experiment::Sizes => tables::sizes(&options, &data)?,
             Experiment::Methods => tables::methods(&options, &data)?,
-            Experiment::Threads => tables::threads(&options, &data)?,
+            Experiment::Threads => scaling::threads(&options, &data)?,
             Experiment::Fields => fields::compare(),
             Experiment::Service => service::measure(&options, &data)?,
             Experiment::Scale => tables::scale(&options, &data)?,

@@ -1,18 +1,20 @@
 //! The experiments.
 
-use std::thread;
-
 use anyhow::Result;
 
 use crate::data::{Data, Sample};
 use crate::jobs::{self, DEFAULT_MEMORY, Job};
 use crate::peer::Call;
 use crate::runs::Runs;
-use crate::table::{self, median};
+use crate::table;
 use crate::workload::Workload;
 use crate::{Options, warm};
 
-fn standard_sample(workload: Workload, options: &Options, data: &Data) -> Result<Sample> {
+pub(crate) fn standard_sample(
+    workload: Workload,
+    options: &Options,
+    data: &Data,
+) -> Result<Sample> {
     data.valid(workload.name, options.count.unwrap_or(workload.count))
 }
 
@@ -20,7 +22,7 @@ fn by_kernels(ratios: impl IntoIterator<Item = f64>) -> String {
     ratios.into_iter().map(|ratio| format!("{ratio:.2}")).collect::<Vec<_>>().join(" / ")
 }
 
-fn start_by_workload(title: &str, first_column: &str, options: &Options) {
+pub(crate) fn start_by_workload(title: &str, first_column: &str, options: &Options) {
     let columns = [first_column]
         .into_iter()
         .chain(options.workloads().into_iter().map(|workload| workload.name));
@@ -107,37 +109,6 @@ pub(crate) fn methods(options: &Options, data: &Data) -> Result<()> {
             table::row(&[scheme.into(), signers].into_iter().chain(times).collect::<Vec<_>>());
         }
     }
-    Ok(())
-}
-
-/// Two processes side by side share nothing, so they show the most that this machine allows.
-pub(crate) fn threads(options: &Options, data: &Data) -> Result<()> {
-    start_by_workload("Throughput beside one thread's, by the clock", "run", options);
-    let mut rows = ["two threads", "two processes"].map(|name| vec![name.to_owned()]);
-    for workload in options.workloads() {
-        let sample = standard_sample(workload, options, data)?;
-        let copy = data.start_of(&sample, sample.count)?;
-        let run = |kernels| -> Result<[f64; 2]> {
-            let time = |threads, sample| {
-                Job::auto(kernels, threads).run(sample).map(|usage| usage.wall_seconds)
-            };
-            let (one, two) = (time(1, &sample)?, time(2, &sample)?);
-            let (first, second) = thread::scope(|scope| {
-                let other = scope.spawn(|| time(1, &copy));
-                (time(1, &sample), other.join().expect("the job does not panic"))
-            });
-            Ok([one / two, one / first? + one / second?])
-        };
-        let runs = |kernels| (0..options.runs).map(|_| run(kernels)).collect();
-        let gains: Vec<Vec<_>> =
-            options.kernels.iter().map(String::as_str).map(runs).collect::<Result<_>>()?;
-        for (index, row) in rows.iter_mut().enumerate() {
-            row.push(by_kernels(
-                gains.iter().map(|runs| median(runs.iter().map(|run| run[index]))),
-            ));
-        }
-    }
-    rows.iter().for_each(|row| table::row(row));
     Ok(())
 }
 
