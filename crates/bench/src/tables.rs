@@ -113,17 +113,18 @@ pub(crate) fn methods(options: &Options, data: &Data) -> Result<()> {
 }
 
 pub(crate) fn scale(options: &Options, data: &Data) -> Result<()> {
-    let title = format!("One run on two threads, with the {} kernels", options.kernels[0]);
-    table::start(&title, ["input", "records", "CPU seconds", "peak MiB"]);
+    let kernels = &options.kernels[0];
+    let title = format!("Peak MiB and CPU seconds of one run, with the {kernels} kernels");
+    table::start(&title, ["input", "records", "one thread", "two threads", "twelve threads"]);
     let measure = |name: &str, sample: &Sample| -> Result<()> {
-        let usage = Job::auto(&options.kernels[0], 2).run(sample)?;
-        let peak = usage.peak_mib.map_or("unknown".into(), |peak| format!("{peak:.0}"));
-        table::row(&[
-            name.into(),
-            sample.count.to_string(),
-            format!("{:.1}", usage.cpu_seconds),
-            peak,
-        ]);
+        let mut cells = vec![name.into(), sample.count.to_string()];
+        // The default memory allows no more.
+        for threads in [1, 2, 12] {
+            let usage = Job::auto(kernels, threads).run(sample)?;
+            let peak = usage.peak_mib.map_or("unknown".into(), |peak| format!("{peak:.0}"));
+            cells.push(format!("{peak} ({:.1})", usage.cpu_seconds));
+        }
+        table::row(&cells);
         Ok(())
     };
     let count = options.count.unwrap_or(1_000_000);

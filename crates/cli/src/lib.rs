@@ -27,6 +27,7 @@ mod setup;
 mod sign;
 mod split;
 mod tally;
+mod trim;
 mod units;
 mod verify;
 

@@ -9,6 +9,7 @@ use clap::{Args, ValueEnum};
 use sigsieve::{Builder, Encoding, KeyTable, Method, Scheme, SignatureFormat, Verifier};
 
 use crate::options::{self, Rules, Strength};
+use crate::trim::Trimmer;
 use crate::units::parse_size;
 use crate::{group, key_file};
 
@@ -119,7 +120,7 @@ pub(crate) struct Policy {
     #[arg(long, value_enum, default_value = "auto")]
     method: MethodName,
 
-    /// Threads to compute on [default: one for each core]
+    /// Threads to compute on, at most one for each 20M of --memory [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     threads: Option<u32>,
 
@@ -164,6 +165,15 @@ impl Policy {
             writeln!(warnings, "sigsieve: warning: {warning}").ok();
         }
         Ok(verifier)
+    }
+
+    /// What holds the allocator to `--memory`.
+    pub(crate) fn trimmer(&self) -> Trimmer {
+        Trimmer::new(self.memory)
+    }
+
+    pub(crate) fn may_spawn(&self) -> bool {
+        self.threads != Some(1)
     }
 
     /// The files that it may read.

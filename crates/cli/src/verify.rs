@@ -77,6 +77,8 @@ impl Arguments {
     pub(crate) fn run(self, console: &mut Console<'_>) -> Result<Status> {
         let started = Instant::now();
         let verifier = self.policy.verifier(self.reading.encoding(), console.err)?;
+        let mut trimmer = self.policy.trimmer();
+        let _watch = self.policy.may_spawn().then(|| trimmer.clone().watch());
         let (reader, inputs) = (self.reading.reader()?, Inputs::new(self.files.clone())?);
         let read_files = inputs.paths().chain(self.policy.files()).chain(self.reading.files());
         let mut split =
@@ -115,6 +117,7 @@ impl Arguments {
                 split.flush()?;
                 Ok(console.out.flush()?)
             })?;
+            trimmer.trim_if_due();
             bar.set_message(format!("{} records", HumanCount(tally.total())));
             bar.set_position(position);
             bar.force_draw();

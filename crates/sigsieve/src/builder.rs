@@ -180,7 +180,7 @@ impl Builder {
     }
 
     /// Computes on this many threads. 1 uses the calling thread and spawns none. 0, the default,
-    /// uses one for each core. There is at most one for each 6 MiB of [`memory`](Self::memory).
+    /// uses one for each core. There is at most one for each 20 MiB of [`memory`](Self::memory).
     pub fn threads(mut self, count: usize) -> Self {
         self.threads = count;
         self

@@ -8,9 +8,11 @@ pub(crate) const DEFAULT_BYTES: usize = 256 << 20;
 pub(crate) const LEAST_BYTES: usize = 32 << 20;
 
 /// What the program, its buffers and the engine's rounds take, whatever the batch.
-const FIXED_BYTES: usize = 12 << 20;
-/// A worker's stack, allocator and buffers.
-const BYTES_FOR_EACH_THREAD: usize = 3 << 19;
+const FIXED_BYTES: usize = 8 << 20;
+/// A thread's stack, its share of the allocator, and the points that it works on in lock step.
+const BYTES_FOR_EACH_THREAD: usize = 6 << 20;
+/// There is at most one thread for so many bytes.
+const ROOM_FOR_A_THREAD: usize = 20 << 20;
 /// What a key with its message and signature takes in the engine, on the dearest workload.
 const BYTES_FOR_EACH_KEY: usize = 2100;
 /// What a value of a context takes besides its text. The context itself takes six times that.
@@ -28,12 +30,12 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    /// Threads get at most a quarter. Of the rest, the caches get an eleventh and a batch a half.
+    /// Of what the threads leave, the caches get an eleventh and a batch a half.
     /// What remains is for parsing a long line while the allocator still holds the batch before it.
     /// The tables borrow from that, and are dropped before a long line is read.
     pub(crate) fn new(bytes: usize, threads: usize) -> Self {
-        let threads = NonZeroUsize::new(threads.min(bytes / 4 / BYTES_FOR_EACH_THREAD))
-            .unwrap_or(NonZeroUsize::MIN);
+        let threads =
+            NonZeroUsize::new(threads.min(bytes / ROOM_FOR_A_THREAD)).unwrap_or(NonZeroUsize::MIN);
         let free = bytes - FIXED_BYTES - threads.get() * BYTES_FOR_EACH_THREAD;
         Self { threads, cache: free / 33, tables: free / 5, batch: (free / 2).min(1 << 30) }
     }

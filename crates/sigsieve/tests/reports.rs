@@ -92,10 +92,10 @@ fn reading_stays_close_to_the_batch_and_waits_at_a_pause() {
         }
     }
     const LINE: usize = 500;
-    let text = format!("{:1$}\n", r#"{"text":"m","signature":"00"}"#, LINE - 1).repeat(20_000);
+    let text = format!("{:1$}\n", r#"{"text":"m","signature":"00"}"#, LINE - 1).repeat(25_000);
     let pause = 1000 * LINE + 7;
-    for threads in [1, 3] {
-        let verifier = Verifier::builder().memory(32 << 20).threads(threads).build().unwrap();
+    for threads in [1, 2] {
+        let verifier = Verifier::builder().memory(40 << 20).threads(threads).build().unwrap();
         let position = &Cell::new(0);
         let input = Watched { text: text.as_bytes(), position, pause: Some(pause) };
         let (mut answered, mut batches) = (0, Vec::new());
@@ -103,7 +103,7 @@ fn reading_stays_close_to_the_batch_and_waits_at_a_pause() {
             answered += batch.unwrap().iter().sum::<usize>();
             batches.push((answered, position.get()));
         }
-        assert_eq!((batches[0], answered), ((1000, pause), 20_000));
+        assert_eq!((batches[0], answered), ((1000, pause), 25_000));
         assert!(batches.len() > 4, "{batches:?}");
         assert!(batches.iter().all(|(lines, read)| read - lines * LINE < 3 << 19), "{batches:?}");
     }

@@ -83,6 +83,7 @@ impl Arguments {
             "listening beyond loopback needs a bearer token: give --token-file, or set {TOKEN_VARIABLE}"
         );
         let verifier = self.policy.verifier(self.reading.encoding(), log)?;
+        let _watch = self.policy.trimmer().watch();
         let service = Service {
             stream: Stream::builder(verifier)
                 .capacity(self.queue as usize)

@@ -114,11 +114,12 @@ fn output_that_cannot_be_written_exits_with_2() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn one_thread_spawns_none() {
+fn one_thread_spawns_none_and_memory_limits_the_others() {
     let desk = Desk::new();
     let records = desk.output("sample --scheme bls-g1-basic --count 50 --bad 0.1", "").repeat(200);
-    for (threads, expected) in [(1, 1), (3, 4)] {
-        let mut command = desk.command(&format!("verify --memory 32M --threads {threads}"), "");
+    // Workers come with the calling thread and the one that trims the allocator.
+    for (threads, expected) in [(1, 1), (3, 5), (64, 5)] {
+        let mut command = desk.command(&format!("verify --memory 60M --threads {threads}"), "");
         let mut child = command
             .stdin(Stdio::piped())
             .stdout(Stdio::null())

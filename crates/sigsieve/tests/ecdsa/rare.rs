@@ -244,7 +244,7 @@ fn seeded_batches_of_every_shape_get_the_verdicts_that_they_were_made_for() {
         (0..if scheme.starts_with("bls") { 1 } else { 2000 }).map(key).collect::<Vec<_>>()
     };
     let keys = schemes.map(keys);
-    let veteran = lenient().threads(3).memory(32 << 20).build().unwrap();
+    let veteran = lenient().threads(2).memory(40 << 20).build().unwrap();
     for (count, signers, hinted, bad) in [
         (9000, 1, 0.5, 0.1),
         (5000, 2000, 1.0, 0.0),
