@@ -24,15 +24,15 @@ struct Gains {
     /// They share nothing, so they show the most that this machine allows.
     processes: f64,
     /// Whether the cores were near each other before the two threads ran, and after.
-    were_near: [bool; 2],
+    were_near: [Option<bool>; 2],
 }
 
 type Pick = fn(&Gains) -> Option<f64>;
 
 const ROWS: [(&str, Pick); 4] = [
     ("two threads", |run| Some(run.threads)),
-    ("on near cores", |run| (run.were_near == [true; 2]).then_some(run.threads)),
-    ("on far cores", |run| (run.were_near == [false; 2]).then_some(run.threads)),
+    ("on near cores", |run| (run.were_near == [Some(true); 2]).then_some(run.threads)),
+    ("on far cores", |run| (run.were_near == [Some(false); 2]).then_some(run.threads)),
     ("two processes", |run| Some(run.processes)),
 ];
 
@@ -78,7 +78,8 @@ fn measure(kernels: &str, sample: &Sample, copy: &Sample) -> Result<Gains> {
 
 /// Passes a counter back and forth between two threads. A host moves virtual cores from die to die
 /// at will. With more than two cores to choose from, the job may run on others than this does.
-fn are_near() -> bool {
+/// Nothing if the two did not get a core each.
+fn are_near() -> Option<bool> {
     let (counter, started) = (AtomicU32::new(0), Instant::now());
     let play = |first: u32| {
         let mut times = Vec::with_capacity(PASSES as usize / 2);
@@ -99,5 +100,5 @@ fn are_near() -> bool {
         play(0)
     });
     let round_trips = times.windows(2).map(|pair| (pair[1] - pair[0]).as_secs_f64());
-    times.len() > 1 && median(round_trips) < 2.0 * NEAR.as_secs_f64()
+    (times.len() == PASSES as usize / 2).then(|| median(round_trips) < 2.0 * NEAR.as_secs_f64())
 }

@@ -5,12 +5,14 @@
 
 use std::ffi::c_long;
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use mimalloc::sys::mi_option_arena_purge_min_size;
 
 const INTERVAL: Duration = Duration::from_millis(10);
+/// A trimming may have come just before a large free, or found the allocator busy.
+const RETRY: Duration = Duration::from_millis(100);
 /// The allocator's unit. By default it gives back only whole huge pages, of which few are free.
 const LEAST_KIB: c_long = 64;
 
@@ -19,6 +21,7 @@ pub(crate) struct Trimmer {
     limit: usize,
     /// The least size since the last trimming. A table of keys may hold it above the limit for good.
     floor: usize,
+    trimmed_at: Instant,
 }
 
 /// Keeps a trimmer's thread running until it is dropped.
@@ -28,7 +31,7 @@ pub(crate) struct Watch {
 
 impl Trimmer {
     pub(crate) fn new(limit: usize) -> Self {
-        Self { limit, floor: 0 }
+        Self { limit, floor: 0, trimmed_at: Instant::now() }
     }
 
     /// Does nothing where the system does not tell a process's size.
@@ -39,10 +42,10 @@ impl Trimmer {
         if bytes > self.limit / 2 {
             rustix::thread::disable_transparent_huge_pages(true).ok();
         }
-        if self.is_due_at(bytes) {
+        if self.is_due(bytes, self.trimmed_at.elapsed()) {
             mimalloc::option_set(mi_option_arena_purge_min_size, LEAST_KIB);
             mimalloc::collect(true);
-            self.floor = resident_bytes().unwrap_or(0);
+            (self.floor, self.trimmed_at) = (resident_bytes().unwrap_or(0), Instant::now());
         }
     }
 
@@ -59,9 +62,9 @@ impl Trimmer {
         Some(Watch { _running: running })
     }
 
-    fn is_due_at(&mut self, bytes: usize) -> bool {
+    fn is_due(&mut self, bytes: usize, waited: Duration) -> bool {
         self.floor = self.floor.min(bytes);
-        bytes > self.limit / 3 * 2 && bytes - self.floor > self.limit / 16
+        bytes > self.limit / 3 * 2 && (bytes - self.floor > self.limit / 16 || waited >= RETRY)
     }
 }
 
@@ -76,12 +79,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn trimming_is_due_near_the_limit_and_again_only_after_growth() {
+    fn trimming_is_due_near_the_limit_and_again_after_growth_or_a_while() {
         let mut trimmer = Trimmer::new(240);
-        assert_eq!([100, 160, 161].map(|bytes| trimmer.is_due_at(bytes)), [false, false, true]);
+        assert_eq!([160, 161].map(|bytes| trimmer.is_due(bytes, RETRY)), [false, true]);
         trimmer.floor = 1000;
-        assert_eq!([1000, 1015, 1016].map(|bytes| trimmer.is_due_at(bytes)), [false, false, true]);
-        assert_eq!([50, 161].map(|bytes| trimmer.is_due_at(bytes)), [false, true]);
+        assert!(trimmer.is_due(1000, RETRY));
+        let sizes = [1000, 1015, 1016, 50, 161];
+        let due = sizes.map(|bytes| trimmer.is_due(bytes, INTERVAL));
+        assert_eq!(due, [false, false, true, false, true]);
     }
 
     #[test]
