@@ -75,7 +75,7 @@
 // Hashes BLS messages under the tag `bytes`.
 #define SIGSIEVE_SET_DST 6
 
-// Computes on `number` threads. The default, 0, is one for each core.
+// Computes on `number` threads. The default, 0, is one for each core. Each needs 20 MiB of the memory.
 #define SIGSIEVE_SET_THREADS 7
 
 // Keeps caches and batches within `number` bytes.

@@ -20,7 +20,7 @@ pub const SIGSIEVE_SET_KEYS: u32 = 4;
 pub const SIGSIEVE_SET_CONTEXT: u32 = 5;
 /// Hashes BLS messages under the tag `bytes`.
 pub const SIGSIEVE_SET_DST: u32 = 6;
-/// Computes on `number` threads. The default, 0, is one for each core.
+/// Computes on `number` threads. The default, 0, is one for each core. Each needs 20 MiB of the memory.
 pub const SIGSIEVE_SET_THREADS: u32 = 7;
 /// Keeps caches and batches within `number` bytes.
 pub const SIGSIEVE_SET_MEMORY: u32 = 8;

@@ -124,7 +124,7 @@ fn splitting_a_batch_for_memory_or_for_threads_changes_nothing() {
         .chain((0..HOSTILE_KINDS).flat_map(|kind| forge.hostile(kind)))
         .collect();
     cases.shuffle(&mut forge.rng);
-    verdicts(&builder().memory(32 << 20).build().unwrap(), &cases);
+    verdicts(&builder().threads(2).memory(40 << 20).build().unwrap(), &cases);
     verdicts(&builder().threads(2).build().unwrap(), &cases);
 }
 

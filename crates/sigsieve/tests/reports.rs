@@ -26,10 +26,13 @@ fn no_verdict_is_lost_or_shifted_across_chunks_batches_and_inputs() {
     };
     let inputs = [0..5000, 5000..5000, 5000..12_000]
         .map(|range| range.map(line).collect::<Vec<_>>().join("\n"));
-    let verifier = Verifier::builder().memory(32 << 20).build().unwrap();
-    let read =
-        || verifier.verify_inputs(inputs.each_ref().map(|text| text.as_bytes()), &Reader::new());
-    for reports in [read(), read().pace(Duration::ZERO)] {
+    let verifiers = [1, 2]
+        .map(|threads| Verifier::builder().threads(threads).memory(40 << 20).build().unwrap());
+    let (texts, reader) = (inputs.each_ref().map(|text| text.as_bytes()), Reader::new());
+    for reports in verifiers.iter().flat_map(|verifier| {
+        let read = || verifier.verify_inputs(texts, &reader);
+        [read(), read().pace(Duration::ZERO)]
+    }) {
         let reports: Vec<Report> = reports.map(Result::unwrap).collect();
         assert_eq!(reports.len(), 12_000);
         for (at, report) in reports.iter().enumerate() {

@@ -58,7 +58,8 @@ class Verifier:
         low_s: Refuses ECDSA signatures whose `s` is above half the group order.
         signature_format: The only form of ECDSA signature that counts.
         method: `"each"` is the plain definition, one record at a time.
-        threads: How many compute. By default there is one for each core.
+        threads: How many compute. By default there is one for each core. Each needs 20 MiB of
+            `memory`.
         memory: The bytes for caches and one batch. The default is 256 MiB.
     """
 

@@ -61,7 +61,7 @@ fn method_threads_memory_and_kernels_change_no_byte_of_the_output() {
     let expected = desk.run("verify --json --method each", &input).out;
     assert_eq!(expected.lines().count(), 454);
     for (kernels, options) in
-        [("", "--threads 1"), ("avx2", "--threads 3"), ("portable", "--memory 32M")]
+        [("", "--threads 1"), ("avx2", "--threads 3"), ("portable", "--memory 40M")]
     {
         let ran = Ran::of(
             desk.command(&format!("verify --json {options}"), &input).env("SIGSIEVE_CPU", kernels),
@@ -116,7 +116,7 @@ fn output_that_cannot_be_written_exits_with_2() {
 #[cfg(target_os = "linux")]
 fn one_thread_spawns_none_and_memory_limits_the_others() {
     let desk = Desk::new();
-    let records = desk.output("sample --scheme bls-g1-basic --count 50 --bad 0.1", "").repeat(200);
+    let records = desk.output("sample --scheme bls-g1-basic --count 50 --bad 0.1", "").repeat(300);
     // Workers come with the calling thread and the one that trims the allocator.
     for (threads, expected) in [(1, 1), (3, 5), (64, 5)] {
         let mut command = desk.command(&format!("verify --memory 60M --threads {threads}"), "");
