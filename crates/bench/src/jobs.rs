@@ -11,7 +11,7 @@ use rustix::time::{ClockId, clock_gettime};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use sigsieve_cli::Console;
+use sigsieve_cli::{Console, process_bytes};
 
 use crate::data::Sample;
 use crate::peer::{self, CHUNK, Call, Item};
@@ -139,18 +139,10 @@ pub(crate) fn serve() -> Result<bool> {
     let usage = Usage {
         cpu_seconds: cpu_seconds(),
         wall_seconds: started.elapsed().as_secs_f64(),
-        peak_mib: peak_mib(),
+        peak_mib: process_bytes("VmHWM:").map(|bytes| bytes as f64 / f64::from(1 << 20)),
     };
     println!("{}", json!(usage));
     Ok(true)
-}
-
-/// The peak of resident memory, where Linux tells it.
-fn peak_mib() -> Option<f64> {
-    let status = fs::read_to_string("/proc/self/status").ok()?;
-    let kib =
-        status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?;
-    Some(kib.parse::<f64>().ok()? / 1024.0)
 }
 
 fn peer_job(input: &str, output: &str, call: Call) -> Result<()> {

@@ -40,6 +40,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 // Python's keys and aggregates are the program's.
 pub use bls_aggregate::join_records;
 pub use key_file::read_secret;
+// The benchmarks read a job's peak as the program reads its size.
+pub use trim::process_bytes;
 
 /// With the system's allocator, page faults and frees take a fifth of the fastest workloads' time.
 #[global_allocator]

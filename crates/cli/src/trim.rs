@@ -69,8 +69,13 @@ impl Trimmer {
 }
 
 fn resident_bytes() -> Option<usize> {
+    process_bytes("VmRSS:")
+}
+
+/// The size after this label in the process's status, where Linux tells it.
+pub fn process_bytes(label: &str) -> Option<usize> {
     let status = fs::read_to_string("/proc/self/status").ok()?;
-    let kib = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
+    let kib = status.lines().find_map(|line| line.strip_prefix(label))?;
     Some(kib.split_whitespace().next()?.parse::<usize>().ok()? << 10)
 }
 

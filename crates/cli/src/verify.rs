@@ -117,6 +117,7 @@ impl Arguments {
                 split.flush()?;
                 Ok(console.out.flush()?)
             })?;
+            // The watch alone may come too late for a long record that follows.
             trimmer.trim_if_due();
             bar.set_message(format!("{} records", HumanCount(tally.total())));
             bar.set_position(position);
